@@ -1,0 +1,1 @@
+"""From sources to the snapshot, and from the snapshot to the database."""

@@ -1,0 +1,1 @@
+"""A versioned database of formation energies."""

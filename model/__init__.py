@@ -1,0 +1,1 @@
+"""Features, datasets, splits, estimators and stability."""

@@ -1,0 +1,1 @@
+"""One question a .sql file."""

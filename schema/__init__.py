@@ -1,0 +1,1 @@
+"""What a valid row is: tables, formulas, units and expectations."""

@@ -1,0 +1,81 @@
+"""Rows to standard output, and messages to standard error."""
+
+import csv
+import json
+import math
+import re
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows = Iterable[Sequence[Any]]
+
+_SPREADSHEET_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def add_format_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=list(_WRITERS), default="table", help="how to print rows (default: table)")
+
+
+def warn(message: str) -> None:
+    print(f"hessdb: warning: {message}", file=sys.stderr)
+
+
+def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
+    _WRITERS[format](columns, rows)
+
+
+def print_frame(frame: "pd.DataFrame", format: str) -> None:
+    cells = (frame.iloc[:, place].to_numpy(dtype=object, na_value=None) for place in range(frame.shape[1]))
+    print_rows(list(frame.columns), zip(*cells, strict=True), format)
+
+
+def _print_table(columns: Sequence[str], rows: Rows) -> None:
+    padded = []
+    for name, *values in zip(columns, *rows, strict=True):
+        cells = [_shown(value) for value in (name, *values)]
+        width = max(map(len, cells))
+        cells.insert(1, "-" * width)
+        pad = str.rjust if any(isinstance(value, int | float | Decimal) for value in values) else str.ljust
+        padded.append([pad(cell, width) for cell in cells])
+    sys.stdout.writelines("  ".join(line).rstrip() + "\n" for line in zip(*padded, strict=True))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}" if value == 0 or 1e-4 <= abs(value) < 1e12 else f"{value:.1e}"
+    return "" if value is None else _CONTROL.sub(" ", str(value))
+
+
+def _print_csv(columns: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(_as_text(columns))
+    writer.writerows(map(_as_text, rows))
+
+
+def _as_text(row: Sequence[Any]) -> list[Any]:
+    """A leading apostrophe keeps a spreadsheet from running text such as `=run 11`."""
+    return [f"'{cell}" if isinstance(cell, str) and _SPREADSHEET_FORMULA.match(cell) else cell for cell in row]
+
+
+def _print_json(columns: Sequence[str], rows: Rows) -> None:
+    # A join can repeat a column's name, and an object would keep only the last.
+    names = [f"{name}_{place}" if name in columns[:place] else name for place, name in enumerate(columns)]
+    encode = json.JSONEncoder(
+        ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)
+    ).encode
+    records = (encode(dict(zip(names, map(_finite, row), strict=True))) for row in rows)
+    print("[" + ",\n ".join(records) + "]")
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+_WRITERS = {"table": _print_table, "csv": _print_csv, "json": _print_json}

@@ -1,0 +1,1 @@
+"""The tables that hold the analyses of Mao et al. 2021."""

@@ -1,0 +1,74 @@
+"""Views over a snapshot: each is declared here, and defined by the .sql file of its name."""
+
+from importlib.resources import files
+from typing import ClassVar, Literal
+
+from hessdb.schema.table import FormulaKey, Table, column
+
+
+class View(Table):
+    reads: ClassVar[tuple[str, ...]]  # the snapshot's parts that it needs
+
+    @classmethod
+    def definition(cls) -> str:
+        return (files(__name__) / f"{cls.table}.sql").read_text(encoding="utf-8")
+
+
+class GroundState(View):
+    """The lowest energy that one DFT source gives a composition."""
+
+    table = "dft_ground_states"
+    key = ("formula", "source")
+    reads = ("dft",)
+
+    formula: FormulaKey
+    source: str = column("The DFT source")
+    formation_energy_ev_atom: float = column("The lowest formation energy among its polymorphs")
+    material_id: str | None = column("The Materials Project id of that polymorph")
+
+
+class Match(View):
+    """The DFT ground state that stands for a measured compound in one source: its own, or else its nearest twin's."""
+
+    table = "dft_matches"
+    key = ("formula", "source")
+    reads = ("dft", "twins")
+
+    formula: FormulaKey
+    source: str = column("The DFT source")
+    dft_formula: str = column("The key of the computed compound")
+    dft_ev_atom: float = column("Its formation energy")
+
+
+class Measurement(View):
+    """One source's value for a composition, after corrections: its most stable phase, within 25 K of 298 K."""
+
+    table = "measurements"
+    key = ("formula", "source")
+    reads = ("published", "lab", "corrections")
+
+    formula: FormulaKey
+    source: str = column("The experimental source")
+    formation_energy_ev_atom: float = column("The source's formation enthalpy; the median of a lab's repeats")
+    uncertainty_ev_atom: float | None = column("The stated uncertainty, or half the range of a lab's repeats if larger")
+    phase: str | None = column("The phase, where the source names it")
+    correction: Literal["flag", "replace"] | None = column("The correction that applies to it")
+    note: str | None = column("The reason for that correction")
+
+
+class Recommended(View):
+    """The recommended experimental value of a composition."""
+
+    table = "recommended"
+    key = ("formula",)
+    reads = ("dft", "twins", "published", "lab", "corrections")
+
+    formula: FormulaKey
+    formation_energy_ev_atom: float = column("The recommended formation enthalpy at 298 K")
+    uncertainty_ev_atom: float | None = column("Its stated uncertainty, or half the range of agreeing values if larger")
+    source: str = column("The source whose value it is")
+    sources: str = column("The sources that agree with it, its own included")
+    n_independent: int = column("How many of those are not copies of each other")
+    has_conflict: bool = column("Whether some source differs from it by more than 0.1 eV/atom")
+    conflicting_sources: str | None = column("The sources that do")
+    note: str | None = column("Why a correction flags or replaces the value")

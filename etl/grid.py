@@ -1,0 +1,162 @@
+"""A user's text file or workbook as grids of text cells, with the line number of each row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+from hessdb.etl.numerals import NUMBER
+from hessdb.schema.errors import HessdbError
+
+MAX_BYTES = 200 * 10**6
+MAX_WORKBOOK_BYTES = 50 * 10**6
+MAX_ROWS = 2 * 10**6
+MAX_CELLS = 30 * 10**6
+
+_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+# What Excel saves text in. A short file fits many rarer code pages equally well.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "cp950"]
+_CHUNK_ROWS = 20_000
+_SAMPLE_LINES = 200
+_SPACES = {
+    "  ": re.compile(r'"[^"]*"|\S+(?: \S+)*'),
+    " ": re.compile(r'"[^"]*"|\S+(?: (?:±|\+/?-) ?\S+| [(\[][^()\[\]]*[)\]]| / \S+)*'),
+}
+_NUMBER = re.compile(NUMBER)
+_LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+
+Record = tuple[int, list[str]]
+
+
+class Grid(NamedTuple):
+    sheet: str  # empty for a text file
+    separator: str  # empty for a workbook or a single column
+    cells: pd.DataFrame  # indexed by line, without blank rows; an empty cell is ""
+
+
+def read_grids(path: Path) -> list[Grid]:
+    """One grid for a text file, and one for each visible sheet of a workbook."""
+    is_workbook = path.suffix.lower() in _WORKBOOKS
+    limit = MAX_WORKBOOK_BYTES if is_workbook else MAX_BYTES
+    if path.stat().st_size > limit:
+        raise HessdbError(f"it is larger than the limit of {limit // 10**6} MB; split it")
+    if is_workbook:
+        return _read_workbook(path)
+    text = _decode(path.read_bytes())
+    _check_size(text.count("\n"), 1)
+    separator = _find_separator(text)
+    return [Grid("", separator, _tabulate(_records(text, separator)))]
+
+
+def _decode(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Tables are too short and too odd for the library's ranking alone to favour UTF-8.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    if (best := max(readings, key=lambda text: "utf_8" in text.could_be_from_charset, default=None)) is None:
+        raise HessdbError("it is not a table that hessdb reads; save it as CSV (UTF-8) or .xlsx")
+    return re.sub("\r\n?", "\n", str(best)).replace("\0", "")
+
+
+def _read_workbook(path: Path) -> list[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    grids = []
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            for about in workbook.sheets_metadata:
+                if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                    sheet = workbook.get_sheet_by_name(about.name)
+                    _check_size(sheet.height, sheet.width)
+                    rows = ([_cell_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
+                    grids.append(Grid(about.name, "", _tabulate(enumerate(rows, start=1))))
+    except CalamineError as error:
+        raise HessdbError(f"it is not a readable workbook ({error}); save it again as .xlsx or CSV") from None
+    return grids
+
+
+def _cell_text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    # A stored number is never in doubt: a fourth decimal keeps it from reading as thousands.
+    text = repr(cell).removesuffix(".0")
+    return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
+
+
+def _find_separator(text: str) -> str:
+    """The one that sets the most digits apart as numbers or, in a table without numbers, that splits most lines."""
+    lines = [line for line in islice(io.StringIO(text[:500_000]), _SAMPLE_LINES) if line.strip()]
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [cells for line in lines for _, cells in _records(line, separator) if len(cells) > 1]
+        whole = [row for row in rows if not re.search("[\t;]|,(?![^(]*\\))", row[0]) or _NUMBER.fullmatch(row[0])]
+        numbers = (cell for row in whole for cell in row if _NUMBER.fullmatch(cell.strip()))
+        digits = sum(len(re.findall("[0-9]", cell)) for cell in numbers)
+        is_common = 2 * len(whole) > len(lines) and separator not in _SPACES
+        return digits, len(rows) if is_common else 0
+
+    merits = {separator: merit(separator) for separator in ["\t", ";", "|", ",", *_SPACES]}
+    # Spaces also stand between the words of a cell, so they separate only where nothing else comes close.
+    if max(merits[separator][0] for separator in "\t;|,") * 2 > merits[" "][0] or _is_aligned(lines):
+        del merits[" "]
+    return max({"": (0, 0)} | merits, key=lambda separator: merits.get(separator, (0, 0)))
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether runs of spaces set every line's first cell apart."""
+    return all(re.match(r"\s*\S+  ", line) for line in lines if re.search(r"\s[-−][0-9]", line) or line is lines[-1])
+
+
+def _records(text: str, separator: str) -> Iterator[Record]:
+    lines = io.StringIO(text)
+    if separator in _SPACES or not separator:
+        split = _SPACES[separator].findall if separator else str.splitlines
+        for number, line in enumerate(lines, start=1):
+            yield number, [cell.strip('"') for cell in split(line)]
+        return
+    reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and _swallows_rows(cells, separator):
+                raise csv.Error
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise HessdbError(f'line {number}: a quotation mark (") is not closed, or a cell is far too long') from None
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a quoted cell holds what looks like a further row of the table."""
+    further = (line.split(separator) for cell in cells for line in cell.split("\n")[1:])
+    return any(len(row) >= max(2, len(cells)) and any(_NUMBER.fullmatch(c.strip()) for c in row) for row in further)
+
+
+def _tabulate(records: Iterable[Record]) -> pd.DataFrame:
+    chunks, height, width = [], 0, 0
+    records = iter(records)
+    while chunk := list(islice(records, _CHUNK_ROWS)):
+        lines, rows = zip(*chunk, strict=True)
+        height, width = height + len(rows), max(width, *map(len, rows))
+        _check_size(height, width)
+        columns = (pa.array(column, pa.large_string()) for column in zip_longest(*rows, fillvalue=""))
+        chunks.append(pd.DataFrame(dict(enumerate(pd.array(column, "str") for column in columns)), list(lines)))
+    if not width:
+        return pd.DataFrame()
+    cells = pd.concat(chunks).astype("str").fillna("").apply(_tidy)
+    is_ruled = cells.apply(lambda column: column.str.fullmatch("|[-=_:+ ]{3,}|```.*"))
+    return cells[~is_ruled.all(axis=1)]
+
+
+def _tidy(cells: pd.Series) -> pd.Series:
+    return cells.str.replace("[\u00a0\u2007\u2009\u202f]", " ", regex=True).str.strip(" \t\n\u3000\u200b\ufeff")
+
+
+def _check_size(height: int, width: int) -> None:
+    if height > MAX_ROWS or height * width > MAX_CELLS:
+        raise HessdbError(f"it is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells; split it")

@@ -1,0 +1,201 @@
+"""The tables in a user's file: their headers, the notes around them, and their numbers or formulas."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from hessdb.etl.grid import Grid, read_grids
+from hessdb.etl.numerals import Mark, decimal_mark, is_missing, is_number, read_numbers
+from hessdb.schema.errors import HessdbError
+
+# Where a table has several such columns, the earliest name here wins.
+FORMULA_NAMES = (
+    "(chemical |chem |pretty |reduced |full |empirical |molecular )?formula[es]?( pretty)?|(summen)?formel|formule",
+    "(nominal |chemical )?compositions?|stoichiometry",
+    "compounds?( name| formula)?|verbindung|compose|compuesto|substances?|species|materials?",
+    "samples?( name)?|name|phase|alloy|oxide|mineral",
+)
+_SUMMARY = r"(?i)(grand |sub)?(totals?|sum|mean|average|avg|median|std|st\.? ?dev)\b.{0,12}"
+_HEADER_SEARCH_ROWS = 200
+
+
+class Table(NamedTuple):
+    sheet: str
+    separator: str
+    title: str  # the text above the header
+    names: list[str]  # of the header's cells, some perhaps empty
+    cells: pd.DataFrame  # text, indexed by line; its columns are numbered, and may outnumber the names
+
+    @property
+    def usual_mark(self) -> Mark | None:
+        """A decimal comma does not go with commas between cells."""
+        return "point" if self.separator in {",", " ", "  "} else None
+
+    def text_of(self, rows: pd.Series) -> pd.Series:
+        first, *others = (column for _, column in self.cells[rows].items())
+        separator = self.separator if self.separator.strip() else " | "
+        return sum((separator + column for column in others), first).str.strip(separator)
+
+    def misfits(self) -> pd.Series:
+        """Why a row's cells may not stand under the right names."""
+        width, is_filled = len(self.names), self.cells != ""
+        reasons = pd.Series(None, self.cells.index, dtype="str")
+        if self.separator in {" ", "  "}:
+            reasons[~is_filled[width - 1]] = "fewer cells than the header; write - in an empty one"
+        if self.separator in {",", " ", "  "}:
+            advice = f"put quotes round a cell that holds a {'comma' if self.separator == ',' else 'space'}"
+            reasons[is_filled.iloc[:, width:].any(axis=1)] = f"more cells than the header; {advice}"
+        return reasons
+
+    def is_aside(self) -> pd.Series:
+        """Comments and rows of totals."""
+        first = self.cells[0]
+        for place in self.cells.columns[1:]:
+            first = first.where(first != "", self.cells[place])
+        return first.str.fullmatch(rf"{_SUMMARY}|(#[^0-9]|//|%).*|#")
+
+
+class NumericTable(NamedTuple):
+    numbers: pd.DataFrame  # floats, indexed by line; NaN where a cell is empty
+    labels: pd.DataFrame  # the columns of text
+    units: dict[str, str]  # from a row of units under the header
+    skipped: list[str]  # "line 9: ..." for each row that is not data
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Say where a failure is."""
+    try:
+        yield
+    except HessdbError as error:
+        raise HessdbError(f"{place}: {error}" if place else str(error)) from None
+
+
+def plain_name(name: str) -> str:
+    """Lower-case words, without accents or punctuation."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+|[±%∆]", letters.lower()))
+
+
+def formula_column(names: list[str]) -> int | None:
+    plain = [plain_name(name) for name in names]
+    places = (place for pattern in FORMULA_NAMES for place, name in enumerate(plain) if re.fullmatch(pattern, name))
+    return next(places, None)
+
+
+def find_tables(grid: Grid, is_header: Callable[[list[str]], bool]) -> list[Table]:
+    """A table starts at each row that `is_header` accepts."""
+    cells = grid.cells
+    wordy = cells[_HEADER_SEARCH_ROWS:]
+    for place in cells.columns:
+        wordy = wordy[~wordy[place].str.match("[-−+]?[0-9]")]
+    candidates = pd.concat([cells[:_HEADER_SEARCH_ROWS], wordy]).drop_duplicates()
+    headers = [row for row in candidates.to_numpy().tolist() if is_header(_names(row, grid.separator))]
+    lines = sorted(line for row in headers for line in _lines_of(row, cells))
+    tables = []
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        title = "\n".join(" ".join(row).strip() for row in cells.loc[: lines[0] - 1].to_numpy().tolist())
+        body = cells.loc[line + 1 : following and following - 1]
+        tables.append(Table(grid.sheet, grid.separator, title, _names(cells.loc[line].tolist(), grid.separator), body))
+    return tables
+
+
+def read_numeric_table(path: Path, target: str, decimal: Mark | None = None, sheet: str | None = None) -> NumericTable:
+    """The table with a column `target`. That column is named as asked, whatever its case in the file."""
+
+    def places(names: list[str]) -> list[int]:
+        tests = (str, plain_name, lambda name: plain_name(re.sub(r"[(\[（].*", "", name)))
+        found = ([place for place, name in enumerate(names) if test(name) == test(target)] for test in tests)
+        return next(filter(None, found), [])
+
+    with naming(path):
+        grids = read_sheets(path, sheet)
+        table = _only([t for grid in grids for t in find_tables(grid, lambda row: bool(places(row)))], grids, target)
+        names = [name or f"column_{place + 1}" for place, name in enumerate(table.names)]
+        if len(found := places(table.names)) == 1:
+            names[found[0]] = target
+        if len(found) > 1 or len(set(names)) < len(names):
+            raise HessdbError(f"two columns are named {target if found[1:] else max(names, key=names.count)!r}")
+
+        is_numeric = table.cells.iloc[:, : len(names)].apply(is_number).astype(bool)
+        is_skipped = table.is_aside() | ~is_numeric.any(axis=1)
+        if is_skipped.all():
+            raise HessdbError("it has no rows of numbers under its header")
+        if len(misfits := table.misfits()[~is_skipped].dropna()):
+            raise HessdbError(f"line {misfits.index[0]}: {misfits.iloc[0]}")
+        cells = table.cells.iloc[:, : len(names)].set_axis(names, axis=1)
+        has_units = not is_numeric.iloc[0].any() and not is_missing(cells[target]).iloc[0]
+        units = {name: unit.strip("()[]") for name, unit in cells.iloc[0].items() if unit and has_units}
+        skipped = [f"line {line}: {text}" for line, text in table.text_of(is_skipped).items()][has_units:]
+
+        cells, is_numeric = cells[~is_skipped], is_numeric[~is_skipped].set_axis(names, axis=1)
+        mostly = [n for n in names if n == target or 2 * is_numeric[n].sum() > (~is_missing(cells[n])).sum()]
+        mark = decimal or decimal_mark((cells[name] for name in mostly), table.usual_mark)
+        numbers = pd.DataFrame({name: _numeric_column(cells[name], mark) for name in mostly})
+        return NumericTable(numbers, cells.drop(columns=mostly), units, skipped)
+
+
+def read_formulas(path: Path, sheet: str | None = None) -> list[str]:
+    """The formulas as typed, from a table's formula column or from a bare list. An empty cell is kept as ""."""
+    with naming(path):
+        grids = read_sheets(path, sheet)
+        tables = [t for grid in grids for t in find_tables(grid, lambda row: formula_column(row) is not None)]
+        if tables:
+            table = _only(tables, grids, "formula")
+            return table.cells.loc[~table.is_aside(), formula_column(table.names)].tolist()
+        cells = grids[0].cells.loc[:, (grids[0].cells != "").any()]
+        if len(grids) > 1 or min(cells.shape) > 1:
+            raise HessdbError("it has several columns or sheets, and no column named formula")
+        return [text for text in cells.to_numpy().ravel() if not text.startswith("#")]
+
+
+def read_sheets(path: Path, *sheets: str | None) -> list[Grid]:
+    """The named sheets or, if none is named, all that hold anything."""
+    grids, wanted = [grid for grid in read_grids(path) if len(grid.cells)], set(filter(None, sheets))
+    if not grids:
+        raise HessdbError("it is empty")
+    if absent := wanted - {grid.sheet for grid in grids}:
+        raise HessdbError(f"it has no sheet {min(absent)!r} with data; it has {[g.sheet for g in grids if g.sheet]}")
+    return [grid for grid in grids if not wanted or grid.sheet in wanted]
+
+
+def _names(row: list[str], separator: str) -> list[str]:
+    names = [" ".join(name.split()) for name in row]
+    if names[0] == "#" and separator.isspace() and separator != "\t":
+        del names[0]
+    elif names[0] != "#":
+        names[0] = names[0].lstrip("# ")
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def _lines_of(row: list[str], cells: pd.DataFrame) -> pd.Index:
+    for place, text in enumerate(row):
+        cells = cells[cells[place] == text]
+    return cells.index
+
+
+def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
+    """The one table, joined up where its header is repeated."""
+    if not tables:
+        widest = max(grids[0].cells[:20].to_numpy().tolist(), key=lambda row: sum(map(bool, row)))
+        raise HessdbError(f"it has no column {column!r}; its header seems to be: {', '.join(filter(None, widest))}")
+    if len(sheets := dict.fromkeys(table.sheet for table in tables)) > 1:
+        raise HessdbError(f"the sheets {list(sheets)} each have a column {column!r}; choose one with --sheet")
+    same = [table for table in tables if table.names == tables[-1].names]
+    if any(len(table.cells) and len(table.names) > 1 for table in tables if table.names != tables[-1].names):
+        raise HessdbError(f"it holds several tables with a column {column!r}; keep one")
+    return same[0]._replace(cells=pd.concat([table.cells for table in same]))
+
+
+def _numeric_column(cells: pd.Series, mark: Mark | None) -> pd.Series:
+    values = read_numbers(cells, mark)["value"]
+    if len(bad := cells[values.isna() & ~is_missing(cells)]):
+        raise HessdbError(f"line {bad.index[0]}: {bad.iloc[0]!r} in the column {cells.name!r} is not a finite number")
+    return values

@@ -3,6 +3,7 @@
 import re
 import warnings
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_path
 from pymatgen.core import Composition, Element, Structure
@@ -50,7 +51,7 @@ def _parse(text: str) -> tuple[Structure, dict]:
     # pymatgen reports by warnings, and meets a malformed file with whichever exception comes first.
     with warnings.catch_warnings(action="ignore"):
         try:
-            parser = CifParser.from_str(blocks[0], site_tolerance=ROUNDING, check_cif=False)
+            parser: Any = CifParser.from_str(blocks[0], site_tolerance=ROUNDING, check_cif=False)
             (block,) = parser.as_dict().values()
         except Exception as error:
             raise HessdbError("it is not valid CIF; look for a loop with a missing or extra value") from error

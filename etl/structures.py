@@ -4,6 +4,7 @@ import json
 import logging
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,9 +67,11 @@ def cif_rows(folder: Path) -> list[dict]:
 
 def structure_features(structure: Structure) -> dict:
     """Features of the symmetrised, Niggli-reduced primitive cell, which is the same for every setting."""
-    cell = (structure.lattice.matrix, structure.frac_coords, structure.atomic_numbers)
-    matrix, coords, numbers = spglib.standardize_cell(cell, to_primitive=True, symprec=SYMMETRY_TOLERANCE_ANGSTROM)
-    lattice = Lattice(spglib.niggli_reduce(matrix))
+    given: Any = (structure.lattice.matrix, structure.frac_coords, structure.atomic_numbers)
+    primitive: Any = spglib.standardize_cell(given, to_primitive=True, symprec=SYMMETRY_TOLERANCE_ANGSTROM)
+    symmetry: Any = spglib.get_symmetry_dataset(primitive)
+    matrix, coords, numbers = primitive
+    lattice = Lattice(np.asarray(spglib.niggli_reduce(matrix)))
     coords = lattice.get_fractional_coords(coords @ matrix).round(8) % 1
     species = [Element.from_Z(z).symbol for z in numbers]
     nearest, coordination = _first_shells(lattice, coords)
@@ -79,7 +82,7 @@ def structure_features(structure: Structure) -> dict:
     }
     return {
         "formula": key_of(Counter(species)),
-        "space_group": spglib.get_symmetry_dataset((lattice.matrix, coords, numbers)).number,
+        "space_group": symmetry.number,
         "n_sites": len(species),
         **{column: round(float(value), 4) for column, value in measures.items()},
         "cell": json.dumps(

@@ -82,7 +82,7 @@ class DataChanged(Exception):
 
 
 def download(settings: Settings, *, keep_pages: bool = False) -> Release:
-    """Every usable material that the settings cover, by id. Pages outlive a failure, or with `keep_pages` a success too."""
+    """The usable materials that the settings cover. Pages outlive a failure, and with `keep_pages` a success."""
     client = Client()
     folder = user_cache_path("hessdb", ensure_exists=True) / f"mp-live-{_digest(client.endpoint, settings.queries())}"
     with FileLock(folder.with_suffix(".lock")):
@@ -104,7 +104,8 @@ def download(settings: Settings, *, keep_pages: bool = False) -> Release:
 
 
 def _download_release(client: Client, settings: Settings, folder: Path) -> Release:
-    version, found = client.release(), {}
+    version = client.release()
+    found: dict[str, Material] = {}
     with tqdm(desc=f"Materials Project {version}", unit=" rows", total=0) as progress:
         for criteria in settings.queries():
             found |= _all_rows(client, version, criteria, folder, progress)

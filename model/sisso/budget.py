@@ -1,0 +1,101 @@
+"""Estimates of time and memory, and the refusal of jobs past their limits.
+
+The rates are fixed, near those of one AVX-512 core, so that the same job is accepted or refused on every machine.
+"""
+
+from dataclasses import dataclass
+from math import comb
+
+from hessdb.model.sisso.candidates import Candidates
+from hessdb.model.sisso.codes import MAX_OPERANDS
+from hessdb.model.sisso.operators import DISTANCE
+from hessdb.model.sisso.settings import Settings
+
+TILE_SECONDS = 0.1
+SINGLE_RATE = 80e9  # multiply-adds a second
+REFINING_PASSES = 3  # typical, for each term after the first
+_SMALLER_SPACE = "Reduce the rung, the features or the operators, cap max_complexity, or give units"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    candidates: int
+    subsets: int
+    seconds: float  # on one core
+    memory_gb: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.candidates:,} candidates and {self.subsets:,} subsets: "
+            f"about {_duration(self.seconds)} on one core and {self.memory_gb:.2f} GB"
+        )
+
+
+def pair_seconds(operators: tuple[int, ...], n_rows: int, n_directions: int) -> float:
+    sums = n_directions + 1 if operators[-1] >= DISTANCE else 1
+    return (sums * n_rows + len(operators) * (20 + 4 * n_directions**2)) / SINGLE_RATE
+
+
+def listed_seconds(n_rows: int, n_directions: int) -> float:
+    return 2e-7 + n_rows * (8 + n_directions) * 2e-10
+
+
+def correlation_seconds(n_rows: int) -> float:
+    return 2 * n_rows / SINGLE_RATE
+
+
+def subset_seconds(n_tasks: int) -> float:
+    return 3e-10 * n_tasks
+
+
+def check_stored(n_features: int, n_rows: int, rung: int, settings: Settings) -> None:
+    """Refuses a rung that is too large to store, before any of it is built."""
+    gigabytes = _stored_gb(n_features, n_rows)
+    if gigabytes > settings.max_memory_gb or n_features >= MAX_OPERANDS:
+        raise ValueError(
+            f"rung {settings.rung} needs the {n_features:,} features of rung {rung} in memory: {gigabytes:,.0f} GB, "
+            f"past the limit of {settings.max_memory_gb:g} GB (max_memory_gb). {_SMALLER_SPACE}"
+        )
+
+
+def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Settings) -> Estimate:
+    """Counts the work, and refuses it if it is past a limit."""
+    n_stored, n_rows = candidates.features.values.shape
+    screening = settings.n_terms * _pass_seconds(candidates, 2)
+    if settings.search == "refined":
+        for n_terms in range(2, settings.n_terms + 1):
+            screening += REFINING_PASSES * _pass_seconds(candidates, settings.n_starts + n_terms)
+    pools = [min(sum(settings.screen_sizes[:n]), candidates.count) for n in range(1, settings.n_terms + 1)]
+    subsets = sum(comb(pool, n_terms) for n_terms, pool in enumerate(pools, 1))
+    correlations = sum(comb(pool, 2) for pool in pools[1:])
+    fitting = subsets * subset_seconds(n_tasks) + correlations * correlation_seconds(n_rows)
+
+    stored_gb = _stored_gb(n_stored, n_rows)
+    pool_gb = 8e-9 * pools[-1] * (5 * n_rows + n_tasks * (pools[-1] if settings.n_terms > 2 else 400))
+    result = Estimate(candidates.count, subsets, screening + fitting, 0.25 + stored_gb + pool_gb)
+    fewer_subsets = "Reduce n_screen or n_terms"
+    if result.memory_gb > settings.max_memory_gb:
+        advice = _SMALLER_SPACE if stored_gb > pool_gb else fewer_subsets
+        raise ValueError(f"{result}, past the limit of {settings.max_memory_gb:g} GB (max_memory_gb). {advice}")
+    if result.seconds / n_workers > 3600 * settings.max_hours:
+        advice = _SMALLER_SPACE if screening > fitting else fewer_subsets
+        limit = f"{settings.max_hours:g} hours (max_hours) on {n_workers} core(s)"
+        raise ValueError(f"{result}, past the limit of {limit}. {advice}")
+    return result
+
+
+def _pass_seconds(candidates: Candidates, n_directions: int) -> float:
+    n_rows = candidates.features.values.shape[1]
+    seconds = sum(map(len, candidates.listed)) * listed_seconds(n_rows, n_directions)
+    return seconds + sum(len(f.pairs) * pair_seconds(f.operators, n_rows, n_directions) for f in candidates.families)
+
+
+def _stored_gb(n_features: int, n_rows: int) -> float:
+    return 2e-9 * n_features * (8 * n_rows + 200)  # twice over, while a rung is being joined
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.1f} s"

@@ -1,0 +1,162 @@
+"""A model as one SymPy expression, and that expression as text, LaTeX and DuckDB SQL."""
+
+import re
+from collections.abc import Callable
+
+import sympy
+from sympy.core.symbol import Str
+from sympy.printing.latex import LatexPrinter, latex_escape
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.str import StrPrinter
+
+from hessdb.model.sisso.model import Model
+from hessdb.model.sisso.term import Term
+
+_SYMBOLIC: dict[str, Callable[..., sympy.Expr]] = {
+    "+": lambda a, b: a + b,
+    "-": lambda a, b: a - b,
+    "|-|": lambda a, b: sympy.Abs(a - b, evaluate=False),
+    "*": lambda a, b: a * b,
+    "/": lambda a, b: a / b,
+    "^-1": lambda a: 1 / a,
+    "^2": lambda a: a**2,
+    "^3": lambda a: a**3,
+    "^6": lambda a: a**6,
+    "sqrt": sympy.sqrt,
+    "cbrt": sympy.cbrt,
+    "exp": sympy.exp,
+    "exp-": lambda a: sympy.exp(-a),
+    "log": sympy.log,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "scd": lambda a: 1 / (sympy.pi * (1 + a**2)),
+}
+
+
+def expression(model: Model, digits: int | None) -> sympy.Expr:
+    if model.task is not None:
+        column = sympy.Symbol(model.task)
+        cases = [
+            (expression(model.for_task(label), digits), sympy.Eq(column, _label(label), evaluate=False))
+            for label in model.tasks
+        ]
+        return sympy.Piecewise(*cases, evaluate=False)
+    # Unevaluated, so that each coefficient stays in front of its own term.
+    parts = [
+        sympy.Mul(_number(coefficient, digits), _term(term), evaluate=False)
+        for coefficient, term in zip(model.coefficients, model.terms, strict=True)
+    ]
+    return sympy.Add(*parts, *([_number(model.intercept, digits)] if model.intercept else []), evaluate=False)
+
+
+def text(formula: sympy.Expr) -> str:
+    return _TextPrinter({"order": "none"}).doprint(formula)
+
+
+def latex(formula: sympy.Expr) -> str:
+    return _LatexPrinter({"order": "none"}).doprint(formula)
+
+
+def sql(formula: sympy.Expr) -> str:
+    return _SqlPrinter({"order": "none"}).doprint(formula)
+
+
+def _term(term: Term) -> sympy.Expr:
+    return _SYMBOLIC[term.name](*map(_term, term.operands)) if term.operands else sympy.Symbol(term.name)
+
+
+def _number(value: float, digits: int | None) -> sympy.Float:
+    return sympy.Float(float(f"{value:.{digits}g}" if digits else value))
+
+
+def _label(label: object) -> sympy.Basic:
+    return Str(label) if isinstance(label, str) else sympy.sympify(label + 0)  # type: ignore[operator]
+
+
+class _TextPrinter(StrPrinter):
+    def _print_Float(self, number: sympy.Float) -> str:
+        return repr(float(number))
+
+    def _print_Symbol(self, symbol: sympy.Symbol) -> str:
+        return symbol.name if symbol.name.isidentifier() else f"`{symbol.name}`"
+
+    def _print_Str(self, label: Str) -> str:
+        return repr(label.name)
+
+    def _print_Mul(self, product: sympy.Mul) -> str:
+        coefficient, *factors = product.args
+        if not coefficient.is_Float:
+            return super()._print_Mul(product)
+        term = self.parenthesize(sympy.Mul(*factors), PRECEDENCE["Add"])
+        return self._print(coefficient) + (term[1:] if term.startswith("1/") else f"*{term}")
+
+
+class _LatexPrinter(LatexPrinter):
+    def _print_Float(self, number: sympy.Float) -> str:
+        mantissa, _, exponent = repr(float(number)).partition("e")
+        return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa
+
+    def _print_Symbol(self, symbol: sympy.Symbol, style: str = "plain") -> str:
+        if re.fullmatch(r"[A-Za-z]+\d*(_[A-Za-z0-9]+)*", symbol.name):
+            return super()._print_Symbol(symbol, style)
+        return rf"\text{{{latex_escape(symbol.name)}}}"
+
+    def _print_Str(self, label: Str) -> str:
+        return rf"\text{{{latex_escape(label.name)}}}"
+
+    def _print_Mul(self, product: sympy.Mul) -> str:
+        coefficient, *factors = product.args
+        if not coefficient.is_Float:
+            return super()._print_Mul(product)
+        return rf"{self._print(coefficient)} \cdot {self.parenthesize(sympy.Mul(*factors), PRECEDENCE['Add'])}"
+
+
+class _SqlPrinter(StrPrinter):
+    """Guards every partial function: DuckDB would otherwise stop the query or return an infinity."""
+
+    def _print_Float(self, number: sympy.Float) -> str:
+        digits = repr(float(number))
+        return digits if "e" in digits else f"{digits}e0"  # without an exponent it would be a DECIMAL
+
+    def _print_Symbol(self, symbol: sympy.Symbol) -> str:
+        return f"{_quoted(symbol.name, chr(34))}::DOUBLE"
+
+    def _print_Str(self, label: Str) -> str:
+        return _quoted(label.name, "'")
+
+    def _print_Pi(self, _: sympy.Expr) -> str:
+        return "pi()"
+
+    def _print_Abs(self, call: sympy.Abs) -> str:
+        return f"abs({self._print(call.args[0])})"
+
+    def _print_exp(self, call: sympy.exp) -> str:
+        return f"nullif(exp({self._print(call.args[0])}), 'inf')"
+
+    def _print_log(self, call: sympy.log) -> str:
+        return f"ln({self._only(call.args[0], '> 0')})"
+
+    def _print_Pow(self, power: sympy.Pow, rational: bool = False) -> str:
+        base, exponent = power.args
+        if exponent.is_negative:
+            return f"(1 / nullif({self._print(base**-exponent)}, 0))"
+        if exponent.is_Integer:
+            return f"pow({self._print(base)}, {exponent})"
+        return f"pow({self._only(base, '>= 0')}, {exponent.p} / {exponent.q})"
+
+    def _print_Mul(self, product: sympy.Mul) -> str:
+        return " * ".join(f"({self._print(part)})" if part.is_Add else self._print(part) for part in product.args)
+
+    def _print_Piecewise(self, cases: sympy.Piecewise) -> str:
+        branches = (
+            f"WHEN {_quoted(test.lhs.name, chr(34))} = {self._print(test.rhs)} THEN {self._print(formula)}"
+            for formula, test in cases.args
+        )
+        return f"CASE {' '.join(branches)} END"
+
+    def _only(self, argument: sympy.Expr, condition: str) -> str:
+        return f"CASE WHEN {self._print(argument)} {condition} THEN {self._print(argument)} END"
+
+
+def _quoted(name: str, quote: str) -> str:
+    return quote + name.replace(quote, 2 * quote) + quote

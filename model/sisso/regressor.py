@@ -1,0 +1,149 @@
+"""SISSO as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+from hessdb.model.sisso.model import Model
+from hessdb.model.sisso.operators import DEFAULT_OPERATORS
+from hessdb.model.sisso.problem import Problem, finite_column
+from hessdb.model.sisso.settings import Settings
+from hessdb.model.sisso.units import Units
+
+
+class SISSORegressor(RegressorMixin, BaseEstimator):
+    """Finds a short formula: an intercept plus a few terms, each an expression in the features.
+
+    Parameters
+    ----------
+    n_terms : the number of terms. The best models with fewer are kept too.
+    rung : the depth of a term's expression, from 0 to 3.
+    n_screen : candidates taken by each screen, or a list with a number for each. By default 1,000, or fewer if
+        their subsets would be slow to fit.
+    operators : any of ``+ - * / |-| ^-1 ^2 ^3 ^6 sqrt cbrt exp exp- log sin cos scd``, or a list for each rung.
+    units : such as ``{"radius": "angstrom"}``, or a list with one for each feature. Only like units are added.
+    search : "classic" is the published method; "refined" goes on from its result, and never fits worse.
+    n_jobs : threads; -1 for every core. The result does not depend on it.
+    max_complexity : the most operators in one term.
+    fit_intercept : whether the formula has a constant.
+    strict_units : whether exp, log, sin, cos and scd take only dimensionless arguments.
+    domain : further rows of features, over which every term must be defined and free of poles.
+    task : the column of X that labels each row's task. Tasks share the terms, and have their own coefficients.
+    task_weighting : "equal" averages the tasks' mean square errors; "rows" weights every row alike.
+    magnitudes : the range that a term's largest absolute value must lie in. By default the classic screens use
+        (1e-3, 1e5), as the Fortran code does, and the refinement uses none.
+    n_starts : the number of dissimilar partial models that each pass of the refined search tries to complete.
+    n_models : the length of each ranking.
+    scheduler : the address of a Dask scheduler to run on.
+    checkpoint : a folder where a long search saves its progress, and from which it resumes.
+    progress : whether to show the estimate and a progress bar on standard error.
+    max_hours, max_memory_gb : a job estimated to need more is refused.
+
+    Attributes
+    ----------
+    model_ : the best `Model` with `n_terms` terms.
+    models_ : the best model for each number of terms.
+    ranking_ : the `n_models` best for each number of terms.
+    n_candidates_ : the number of candidates that each screen covered.
+    """
+
+    def __init__(
+        self,
+        n_terms: int = Settings.n_terms,
+        rung: int = Settings.rung,
+        n_screen: int | Sequence[int] | None = None,
+        operators: Sequence[str] | Sequence[Sequence[str]] = DEFAULT_OPERATORS,
+        units: Units = None,
+        search: str = Settings.search,
+        n_jobs: int | None = None,
+        *,
+        max_complexity: int | None = None,
+        fit_intercept: bool = True,
+        strict_units: bool = False,
+        domain: Any = None,
+        task: str | int | None = None,
+        task_weighting: str = "equal",
+        magnitudes: tuple[float, float] | None = None,
+        n_starts: int = Settings.n_starts,
+        n_models: int = Settings.n_models,
+        scheduler: str | None = None,
+        checkpoint: str | Path | None = None,
+        progress: bool = False,
+        max_hours: float = Settings.max_hours,
+        max_memory_gb: float = Settings.max_memory_gb,
+    ) -> None:
+        self.n_terms = n_terms
+        self.rung = rung
+        self.n_screen = n_screen
+        self.operators = operators
+        self.units = units
+        self.search = search
+        self.n_jobs = n_jobs
+        self.max_complexity = max_complexity
+        self.fit_intercept = fit_intercept
+        self.strict_units = strict_units
+        self.domain = domain
+        self.task = task
+        self.task_weighting = task_weighting
+        self.magnitudes = magnitudes
+        self.n_starts = n_starts
+        self.n_models = n_models
+        self.scheduler = scheduler
+        self.checkpoint = checkpoint
+        self.progress = progress
+        self.max_hours = max_hours
+        self.max_memory_gb = max_memory_gb
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        from hessdb.model.sisso.engine import solve  # Numba is needed only here
+
+        settings = Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
+        if y is None:
+            raise ValueError("SISSORegressor requires y to be passed, but the target y is None")
+        table, target = self._table(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(X, target)
+        problem = Problem.from_table(
+            table,
+            target,
+            target_name=getattr(y, "name", None) or "y",
+            weights=sample_weight,
+            units=self.units,
+            domain=self.domain,
+            task=list(table)[self.task] if isinstance(self.task, int) else self.task,
+            task_weighting=self.task_weighting,
+            fit_intercept=self.fit_intercept,
+            n_terms=self.n_terms,
+        )
+        result = solve(
+            problem,
+            settings,
+            n_jobs=self.n_jobs,
+            scheduler=self.scheduler,
+            checkpoint=self.checkpoint,
+            progress=self.progress,
+        )
+        self.ranking_ = result.ranking
+        self.models_ = {n_terms: models[0] for n_terms, models in result.ranking.items()}
+        self.model_: Model = self.models_[self.n_terms]
+        self.n_candidates_ = result.estimate.candidates
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Predictions of `model_`; NaN, with a `DomainWarning`, for rows outside a term's domain."""
+        check_is_fitted(self)
+        table = self._table(X, reset=False)
+        for name in table:
+            if name != self.model_.task:
+                finite_column(table[name], f"column {name!r}")
+        return self.model_.predict(table)
+
+    def _table(self, X: Any, reset: bool) -> dict[str, np.ndarray]:
+        """Values are checked later, column by column, so that a message can name the column."""
+        values = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(values.shape[1])])
+        return dict(zip(names, values.T, strict=True))

@@ -1,0 +1,83 @@
+"""Builds the stored rungs, by the rules of the Fortran code."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hessdb.model.sisso.budget import check_stored
+from hessdb.model.sisso.codes import decode, encode
+from hessdb.model.sisso.operators import DIVIDE, MULTIPLY, NONE, NUMBER, SUBTRACT, apply, is_additive, is_binary
+from hessdb.model.sisso.pairs import Pairs
+from hessdb.model.sisso.problem import CONSTANT, Problem
+from hessdb.model.sisso.settings import Settings
+from hessdb.model.sisso.space import LARGEST, Features, evaluate, group_numbers, simplest_of_group
+
+BATCH = 1 << 16  # values computed at a time, so that they stay in the cache
+
+
+def build_features(problem: Problem, settings: Settings) -> Features:
+    index = np.arange(len(problem.names))
+    features = Features.describe(encode(0 * index, NONE, index, 0), problem.features, problem.domain, 0, problem.units)
+    for name, peak in zip(problem.names, features.peak, strict=True):
+        if peak and not 1 / LARGEST < peak < LARGEST:
+            raise ValueError(f"column {name!r} has values of about {peak:.0e}: rescale it to between 1e-50 and 1e50")
+    domain = problem.domain
+    for rung in range(1, settings.rung):
+        new = Features.join([features[index[:0]], *_new_features(features, domain, rung, settings)])
+        simplest = simplest_of_group(group_numbers(new.unit_numbers, *new.signature.T), new.codes)
+        new = new[simplest == np.arange(len(new))]
+        if rung + 1 < settings.rung:
+            domain = np.concatenate([domain, evaluate(new.codes, domain)])
+        features = Features.join([features, new])
+    return features
+
+
+def _new_features(features: Features, domain: np.ndarray, rung: int, settings: Settings) -> Iterator[Features]:
+    n_rows = features.values.shape[1]
+    batch = max(64, BATCH // (n_rows + domain.shape[1]))
+    for operator, codes in _recipes(features, rung, settings):
+        for start in range(0, len(codes), batch):
+            _, left, right = decode(codes[start : start + batch])
+            values, units = apply(operator, features.values, left, right), features.units_of(operator, left, right)
+            new = Features.describe(
+                codes[start : start + batch], values, apply(operator, domain, left, right), rung, units
+            )
+            size = np.maximum(new.peak, features.peak[left]) if is_additive(operator) else new.peak
+            with np.errstate(invalid="ignore"):
+                varies = np.ptp(values, axis=1) > CONSTANT * size
+            usable = varies & (new.peak > 1 / LARGEST) & (np.maximum(-new.low, new.high) < LARGEST)
+            yield new if usable.all() else new[usable]
+
+
+def _recipes(features: Features, rung: int, settings: Settings) -> Iterator[tuple[int, np.ndarray]]:
+    operators, cap = settings.operator_numbers(rung), settings.complexity_cap
+    everything = np.arange(len(features))
+    pairs = {}
+    for operator in filter(is_binary, operators):
+        if operator == DIVIDE:
+            dividends = everything[decode(features.codes)[0] != DIVIDE] if MULTIPLY in operators else everything
+            pairs[operator] = Pairs.ordered(features, dividends, dividends[features.is_divisor[dividends]], cap)
+        else:
+            pairs[operator] = Pairs.unordered(features, everything, cap, same_unit=is_additive(operator))
+    count = sum(len(these) * (1 + (operator == SUBTRACT)) for operator, these in pairs.items())
+    check_stored(len(features) * (1 + len(operators) - len(pairs)) + count, features.values.shape[1], rung, settings)
+
+    for operator in operators:
+        if not is_binary(operator):
+            operands = features.operands_of(operator, rung, cap, settings.strict_units)
+            yield operator, features.candidates(operator, operands)
+            continue
+        left, right = pairs[operator].listed()
+        keep = (left != right) & (np.maximum(features.rung[left], features.rung[right]) == rung - 1)
+        if operator == DIVIDE:
+            keep &= ~_is_factor(features, right, left)
+            if NUMBER["^-1"] in operators:
+                keep &= ~_is_factor(features, left, right)
+        yield operator, features.candidates(operator, left[keep], right[keep])
+        if operator == SUBTRACT:
+            yield operator, features.candidates(operator, right[keep], left[keep])
+
+
+def _is_factor(features: Features, factor: np.ndarray, product: np.ndarray) -> np.ndarray:
+    operator, left, right = decode(features.codes[product])
+    return (operator == MULTIPLY) & ((left == factor) | (right == factor))

@@ -1,0 +1,59 @@
+"""The two steps that both searches are made of, and the classic search."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hessdb.model.sisso.candidates import Candidates
+from hessdb.model.sisso.fits import SAME_ERROR, Fit, ranked
+from hessdb.model.sisso.problem import Problem
+from hessdb.model.sisso.query import Query
+from hessdb.model.sisso.runner import Runner
+from hessdb.model.sisso.screen import screen
+from hessdb.model.sisso.settings import CLASSIC_MAGNITUDES, Settings
+from hessdb.model.sisso.shortlist import IDENTITY, PAYLOAD
+from hessdb.model.sisso.space import evaluate
+from hessdb.model.sisso.subsets import best_subsets
+
+SPARE_FITS = 8  # refitted beyond those asked for, in case the exact errors rank differently
+
+
+@dataclass(frozen=True)
+class Search:
+    problem: Problem
+    settings: Settings
+    candidates: Candidates
+    runner: Runner
+
+    def vectors(self, codes: np.ndarray) -> np.ndarray:
+        return self.problem.standardised(evaluate(codes, self.candidates.features.values))
+
+    def best_fits(self, codes: np.ndarray, vectors: np.ndarray, n_terms: int, count: int) -> list[Fit]:
+        """The best subsets of a pool of candidates."""
+        if len(codes) < n_terms:
+            return []
+        subsets = best_subsets(self.problem, vectors, n_terms, count + SPARE_FITS, self.runner)
+        return ranked(Fit.of(self.problem, codes[subsets], vectors[subsets]), self.problem)[:count]
+
+    def is_exact(self, fit: Fit) -> bool:
+        return fit.rmse <= SAME_ERROR * self.problem.spread
+
+
+def classic(search: Search) -> Iterator[tuple[np.ndarray, list[Fit]]]:
+    """For one term, two terms and so on: the pool so far, and its best fits."""
+    problem, settings = search.problem, search.settings
+    codes, taken = np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64)
+    vectors = np.empty((0, len(problem.target)))
+    unexplained = problem.target
+    for n_terms, size in enumerate(settings.screen_sizes, 1):
+        # Pearson's r is centred, with or without an intercept.
+        residual = problem.weighted(unexplained, centre=True)[None, None]
+        query = Query.of(problem, residual, size, True, settings.magnitudes or CLASSIC_MAGNITUDES, taken)
+        best = screen(search.candidates, query, search.runner, f"screening for term {n_terms}")
+        codes, taken = np.concatenate([codes, best[:, PAYLOAD]]), np.concatenate([taken, best[:, IDENTITY]])
+        vectors = np.concatenate([vectors, search.vectors(best[:, PAYLOAD])])
+        fits = search.best_fits(codes, vectors, n_terms, settings.n_models)
+        yield codes, fits
+        if fits and not search.is_exact(fits[0]):
+            unexplained = fits[0].residual / problem.root_weights

@@ -1,0 +1,89 @@
+"""What to search for, checked once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb
+from numbers import Integral, Real
+from typing import Any
+
+from hessdb.model.sisso.operators import DEFAULT_OPERATORS, NUMBER, OPERATORS
+
+MAX_RUNG = 3
+MAX_TERMS = 10
+CLASSIC_MAGNITUDES = (1e-3, 1e5)
+QUICK_SUBSETS = 125_000_000  # fitted in a few hundredths of a second
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The parameters of `SISSORegressor` that shape or limit the search."""
+
+    n_terms: int = 2
+    rung: int = 2
+    n_screen: int | Sequence[int] | None = None
+    operators: Sequence[str] | Sequence[Sequence[str]] = DEFAULT_OPERATORS
+    search: str = "refined"
+    max_complexity: int | None = None
+    strict_units: bool = False
+    magnitudes: tuple[float, float] | None = None
+    n_starts: int = 8
+    n_models: int = 10
+    max_hours: float = 12.0
+    max_memory_gb: float = 8.0
+
+    def __post_init__(self) -> None:
+        _check_whole("n_terms", self.n_terms, 1, MAX_TERMS)
+        _check_whole("rung", self.rung, 0, MAX_RUNG)
+        _check_whole("n_starts", self.n_starts, 1, 256)
+        _check_whole("n_models", self.n_models, 1, 10_000)
+        if self.max_complexity is not None:
+            _check_whole("max_complexity", self.max_complexity, 0, 1000)
+        if self.search not in ("refined", "classic"):
+            raise ValueError(f"search must be 'refined' or 'classic', not {self.search!r}")
+        if isinstance(self.n_screen, Sequence) and len(self.n_screen) != self.n_terms:
+            raise ValueError(f"n_screen must be one number, or one for each of the {self.n_terms} terms")
+        for size in self.screen_sizes:
+            _check_whole("n_screen", size, 1, 10_000_000)
+        if self.magnitudes is not None and not (len(self.magnitudes) == 2 and self.magnitudes[0] < self.magnitudes[1]):
+            raise ValueError(f"magnitudes must be (smallest, largest), not {self.magnitudes!r}")
+        for name in ("max_hours", "max_memory_gb"):
+            if not (isinstance(limit := getattr(self, name), Real) and float(limit) > 0):
+                raise ValueError(f"{name} must be a positive number, not {limit!r}")
+        self._check_operators()
+
+    @property
+    def screen_sizes(self) -> tuple[int, ...]:
+        """How many candidates each screen of the classic search takes."""
+        if isinstance(self.n_screen, Sequence):
+            return tuple(self.n_screen)
+        quick = min(1000, quick_pool_size(self.n_terms) // self.n_terms)
+        return (quick if self.n_screen is None else self.n_screen,) * self.n_terms
+
+    @property
+    def complexity_cap(self) -> int:
+        uncapped = 2**self.rung - 1
+        return uncapped if self.max_complexity is None else min(uncapped, self.max_complexity)
+
+    def operator_numbers(self, rung: int) -> list[int]:
+        """The operators that build a rung, counted from 1."""
+        return sorted({NUMBER[name] for name in self._operator_lists()[rung - 1]})
+
+    def _operator_lists(self) -> list[Any]:
+        is_flat = all(isinstance(entry, str) for entry in self.operators)
+        return [self.operators] * max(self.rung, 1) if is_flat else list(self.operators)
+
+    def _check_operators(self) -> None:
+        if isinstance(self.operators, str) or len(self._operator_lists()) < self.rung:
+            raise ValueError("operators must be a list of names such as ['+', '*'], or one such list for each rung")
+        if unknown := [name for names in self._operator_lists() for name in names if name not in OPERATORS]:
+            raise ValueError(f"unknown operator {unknown[0]!r}; the operators are {' '.join(OPERATORS)}")
+
+
+def quick_pool_size(n_terms: int) -> int:
+    """The largest pool, of 3,000 at most, whose subsets of `n_terms` can all be fitted quickly."""
+    return next(size for size in range(3000, 0, -10) if comb(size, n_terms) <= QUICK_SUBSETS)
+
+
+def _check_whole(name: str, value: Any, smallest: int, largest: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not smallest <= int(value) <= largest:
+        raise ValueError(f"{name} must be a whole number from {smallest} to {largest:,}, not {value!r}")

@@ -1,0 +1,59 @@
+"""One term of a formula, as a tree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hessdb.model.sisso.operators import BINARY, OPERATORS
+
+
+@dataclass(frozen=True)
+class Term:
+    """An operator with its operands or, with no operands, the name of a feature."""
+
+    name: str
+    operands: tuple["Term", ...] = ()
+
+    @property
+    def complexity(self) -> int:
+        """The number of operators."""
+        return sum(operand.complexity for operand in self.operands) + bool(self.operands)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        if not self.operands:
+            return (self.name,)
+        return tuple(dict.fromkeys(name for operand in self.operands for name in operand.features))
+
+    def evaluate(self, table: Any) -> np.ndarray:
+        """Values on a frame or a mapping of columns; NaN wherever any step is undefined or overflows."""
+        if self.operands:
+            with np.errstate(all="ignore"):
+                values = OPERATORS[self.name].apply(*(operand.evaluate(table) for operand in self.operands))
+        else:
+            values = np.asarray(table[self.name], dtype=float)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def to_json(self) -> str | list:
+        return [self.name, *(operand.to_json() for operand in self.operands)] if self.operands else self.name
+
+    @classmethod
+    def from_json(cls, tree: str | list) -> "Term":
+        if isinstance(tree, str):
+            return cls(tree)
+        name, *operands = tree
+        if name not in OPERATORS or len(operands) != (2 if OPERATORS[name] in BINARY else 1):
+            raise ValueError(f"{name!r} is not an operator of {len(operands)} operand(s)")
+        return cls(name, tuple(map(cls.from_json, operands)))
+
+    def __str__(self) -> str:
+        if not self.operands:
+            return self.name
+        template = OPERATORS[self.name].template
+        if template.endswith("({})"):
+            return template.format(self.operands[0])
+        return template.format(*(f"({part})" if part._is_infix() else part for part in self.operands))
+
+    def _is_infix(self) -> bool:
+        return bool(self.operands) and not OPERATORS[self.name].template.endswith(")")

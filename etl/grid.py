@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
+from charset_normalizer import CharsetMatch, from_bytes
 
 from hessdb.etl.numerals import NUMBER
 from hessdb.schema.errors import HessdbError
@@ -20,14 +21,16 @@ MAX_ROWS = 2 * 10**6
 MAX_CELLS = 30 * 10**6
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-# What Excel saves text in. A short file fits many rarer code pages equally well.
+# What Excel saves text in.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "cp950"]
+_CHEMISTS_SIGNS = re.compile(r"[0-9] ?± ?[0-9]|Δ[fHE]|[αβγ]-[A-Z]|°C|[0-9J)]·[0-9Hm]|–[0-9]")
 _CHUNK_ROWS = 20_000
 _SAMPLE_LINES = 200
 _SPACES = {
     "  ": re.compile(r'"[^"]*"|\S+(?: \S+)*'),
     " ": re.compile(r'"[^"]*"|\S+(?: (?:±|\+/?-) ?\S+| [(\[][^()\[\]]*[)\]]| / \S+)*'),
 }
+_FRAGMENT = re.compile(r"[\t;]|,(?![^(]*\))|\([^)]*$")  # holds another separator, or is cut inside brackets
 _NUMBER = re.compile(NUMBER)
 _LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
@@ -55,11 +58,11 @@ def read_grids(path: Path) -> list[Grid]:
 
 
 def _decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    # A short table fits many code pages, so prefer the reading in which a chemist's signs make sense.
+    def merit(reading: CharsetMatch) -> tuple[bool, bool]:
+        return "utf_8" in reading.could_be_from_charset, bool(_CHEMISTS_SIGNS.search(str(reading), 0, 100_000))
 
-    # Tables are too short and too odd for the library's ranking alone to favour UTF-8.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
-    if (best := max(readings, key=lambda text: "utf_8" in text.could_be_from_charset, default=None)) is None:
+    if (best := max(from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0), key=merit, default=None)) is None:
         raise HessdbError("it is not a table that hessdb reads; save it as CSV (UTF-8) or .xlsx")
     return re.sub("\r\n?", "\n", str(best)).replace("\0", "")
 
@@ -67,15 +70,21 @@ def _decode(content: bytes) -> str:
 def _read_workbook(path: Path) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    grids = []
+    grids, has_merges = [], path.suffix.lower() != ".ods"
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                    sheet = workbook.get_sheet_by_name(about.name)
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
                     _check_size(sheet.height, sheet.width)
                     rows = ([_cell_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
-                    grids.append(Grid(about.name, "", _tabulate(enumerate(rows, start=1))))
+                    cells = _tabulate(enumerate(rows, start=1))
+                    merges = sheet.merged_cell_ranges if has_merges and sheet.start else ()
+                    # A cell that is merged downwards, such as a phase, holds for each of its rows.
+                    for (top, left), (bottom, _) in merges or ():
+                        if top + 1 in cells.index and (column := left - sheet.start[1]) in cells.columns:
+                            cells.loc[top + 1 : bottom + 1, column] = cells.loc[top + 1, column]
+                    grids.append(Grid(about.name, "", cells))
     except CalamineError as error:
         raise HessdbError(f"it is not a readable workbook ({error}); save it again as .xlsx or CSV") from None
     return grids
@@ -95,7 +104,7 @@ def _find_separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [cells for line in lines for _, cells in _records(line, separator) if len(cells) > 1]
-        whole = [row for row in rows if not re.search("[\t;]|,(?![^(]*\\))", row[0]) or _NUMBER.fullmatch(row[0])]
+        whole = [row for row in rows if not _FRAGMENT.search(row[0]) or _NUMBER.fullmatch(row[0])]
         numbers = (cell for row in whole for cell in row if _NUMBER.fullmatch(cell.strip()))
         digits = sum(len(re.findall("[0-9]", cell)) for cell in numbers)
         is_common = 2 * len(whole) > len(lines) and separator not in _SPACES

@@ -12,10 +12,11 @@ from hessdb.schema.errors import HessdbError
 
 Mark = Literal["point", "comma"]
 
+_CHARACTERS: dict[Mark, str] = {"point": ".", "comma": ","}
 _MISSING = r"(?i)|[-–—−?.]+|n[/.]?[ad]\.?|nan|null|none|missing|#[a-z/0]+[!?]?"
-_GAP = "[ '’]"
-_POINT = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:,|{_GAP})[0-9]{{3}})+)(?:\.[0-9]*)?|\.[0-9]+"
-_COMMA = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:\.|{_GAP})[0-9]{{3}})+)(?:,[0-9]+)?"
+_WHOLE = "[0-9]+|[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+"
+_POINT = rf"(?:{_WHOLE}|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+)(?:\.[0-9]*)?|\.[0-9]+"
+_COMMA = rf"(?:{_WHOLE}|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+)(?:,[0-9]+)?"
 _EITHER = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
 _DIGITS = f"{_POINT}|{_COMMA}"
 _POWER = "(?:[eE][-+]?[0-9]{1,3})?"
@@ -42,13 +43,15 @@ def is_number(cells: pd.Series) -> pd.Series:
 def decimal_mark(columns: Iterable[pd.Series], usual: Mark | None = None) -> Mark | None:
     """The mark that the numbers which read only one way agree on, or `usual` if there are none."""
     cells = pd.concat(list(columns))
-    marks = set()
-    for mark, character in (("point", "."), ("comma", ",")):
+    marks = []
+    for mark, character in _CHARACTERS.items():
         candidates = cells[cells.str.contains(character, regex=False)]
         # The first few nearly always settle it.
         if any(_shows(some, character) for some in (candidates[:100], candidates[100:])):
-            marks.add(mark)
-    return usual if not marks else None if len(marks) == 2 else "point" if "point" in marks else "comma"
+            marks.append(mark)
+    if not marks and not cells.str.contains("[0-9],[0-9]").any():
+        return usual
+    return marks[0] if len(marks) == 1 else None
 
 
 def read_numbers(cells: pd.Series, mark: Mark | None, *, small: bool = False) -> pd.DataFrame:

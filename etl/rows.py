@@ -1,10 +1,10 @@
 """From rows as a source reports them to `energies` and `rejected`.
 
 A reader returns a frame with `source_row`, `source_formula`, `source_value` and `source_unit`. It may add
-`source_uncertainty` (in the same unit), other columns of `energies`, `raw` (the row's text), and `reason` to refuse a row.
+`source_uncertainty` (in the same unit), other columns of `energies`, `raw` (the row's text), and a `reason` to refuse.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.formula import parse_formula
 from hessdb.schema.parquet import to_arrow
-from hessdb.schema.phases import state_of
+from hessdb.schema.phases import names_hydrate, state_of
 from hessdb.schema.table import ENERGY_LIMIT_EV_ATOM, Table
 from hessdb.schema.tables import Energy, Rejected
 from hessdb.schema.units import parse_unit
@@ -32,20 +32,21 @@ def standardise(reported: pd.DataFrame, source: str, method: str, *, typed: bool
     rows = reported.reset_index(drop=True)
     rows = rows.assign(source=source, method=method, **{k: v for k, v in optional.items() if k not in rows})
 
-    formulas = _parse_each(rows["source_formula"], lambda text: _compound(text, typed), ["key", "atoms", "phase"])
-    units = _parse_each(rows["source_unit"], parse_unit, ["ev", "per_atom"])
-    states = _parse_each(rows["phase"], _solid, [])
+    formulas = parse_each(rows["source_formula"], lambda text: _compound(text, typed), ["key", "atoms", "phase"])
+    units = parse_each(rows["source_unit"], parse_unit, ["ev", "per_atom"])
+    states = parse_each(rows["phase"], _solid, [])
     scale = (units["ev"] / formulas["atoms"].where(units["per_atom"].ne(True), 1.0)).astype(float)
     rows["formula"] = formulas["key"]
-    rows["phase"] = rows["phase"].astype("str").fillna(formulas["phase"].astype("str"))
+    in_formula, in_column = formulas["phase"].astype("str"), rows["phase"].astype("str")
+    rows["phase"] = (in_formula + ", " + in_column).where(in_formula != in_column).fillna(in_column).fillna(in_formula)
     rows["formation_energy_ev_atom"] = rows["source_value"] * scale
     # Compilations write zero where the uncertainty is unknown.
     rows["uncertainty_ev_atom"] = rows["source_uncertainty"].where(rows["source_uncertainty"] != 0) * scale
 
-    reason = rows["reason"].astype("str")
     no_value = pd.Series("no value", rows.index).where(rows["source_value"].isna())
-    for further in (states["reason"], formulas["reason"], no_value, units["reason"]):
-        reason = reason.fillna(further.astype("str"))
+    reason = first_reason(rows["reason"], states["reason"], formulas["reason"], no_value, units["reason"])
+    if typed:
+        reason = first_reason(reason, *_misreadings(rows, formulas["atoms"], units))
     energies = rows.loc[reason.isna()].reindex(columns=list(Energy.model_fields))
     reason = reason.fillna(row_errors(energies, Energy))
 
@@ -56,6 +57,12 @@ def standardise(reported: pd.DataFrame, source: str, method: str, *, typed: bool
         to_arrow(energies[reason[energies.index].isna()], Energy).to_pandas(),
         to_arrow(rejected[list(Rejected.model_fields)], Rejected).to_pandas(),
     )
+
+
+def first_reason(first: pd.Series, *others: pd.Series) -> pd.Series:
+    for further in others:
+        first = first.astype("str").fillna(further.astype("str"))
+    return first
 
 
 def row_errors(frame: pd.DataFrame, table: type[Table]) -> pd.Series:
@@ -80,6 +87,21 @@ def _objection(error: Any) -> str:
     return f"{name} is {value}: {error['msg'].lower()}"
 
 
+def _misreadings(rows: pd.DataFrame, atoms: pd.Series, units: pd.DataFrame) -> Iterator[pd.Series]:
+    """Valid rows that may well mean something else."""
+    could_be_per_atom = (rows["source_value"] * units["ev"].astype(float)).abs() <= ENERGY_LIMIT_EV_ATOM
+    is_percent = atoms.astype(float).round(6).isin([100, 1000]) & units["per_atom"].eq(False) & could_be_per_atom
+    is_hydrate = parse_each(rows["phase"], lambda label: (names_hydrate(label),), ["is"])["is"].astype(bool)
+    lacks_water = is_hydrate & ~rows["formula"].astype("str").str.contains("H(?:[^a-z]|$)")
+    is_vague = rows["uncertainty_ev_atom"] > rows["formation_energy_ev_atom"].abs().clip(lower=0.5)
+    for reason, where in {
+        "the formula is in percent, so the value may be per mole of atoms; use a unit such as kJ/mol-atom": is_percent,
+        "the phase is a hydrate, but the formula has no water": lacks_water,
+        "the uncertainty is larger than the value; has a comma split a number in two?": is_vague,
+    }.items():
+        yield pd.Series(reason, rows.index[where], dtype="str")
+
+
 def _compound(text: str, typed: bool) -> tuple[str, float, str | None]:
     formula = parse_formula(text, typed=typed)
     if len(formula.amounts) == 1:
@@ -93,7 +115,7 @@ def _solid(phase: str) -> tuple[()]:
     return ()
 
 
-def _parse_each(texts: pd.Series, parse: Callable[[str], tuple[Any, ...]], names: list[str]) -> pd.DataFrame:
+def parse_each(texts: pd.Series, parse: Callable[[str], tuple[Any, ...]], names: list[str]) -> pd.DataFrame:
     """Parse each distinct text once, into the named columns and the `reason` of a failure."""
     places, distinct = pd.factorize(texts.astype("str").fillna(""))
     parsed = []
@@ -102,4 +124,6 @@ def _parse_each(texts: pd.Series, parse: Callable[[str], tuple[Any, ...]], names
             parsed.append((*parse(text), None))
         except HessdbError as error:
             parsed.append((*[None] * len(names), str(error)))
-    return pd.DataFrame(parsed, columns=[*names, "reason"]).take(places).set_index(texts.index)
+    return (
+        pd.DataFrame(parsed, columns=[*names, "reason"]).astype({"reason": "str"}).take(places).set_index(texts.index)
+    )

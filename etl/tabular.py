@@ -164,6 +164,12 @@ def read_sheets(path: Path, *sheets: str | None) -> list[Grid]:
     return [grid for grid in grids if not wanted or grid.sheet in wanted]
 
 
+def header_guess(grid: Grid) -> str:
+    """The first of the fullest rows, to show where no header is found."""
+    widest = max(grid.cells[:20].to_numpy().tolist(), key=lambda row: sum(map(bool, row)))
+    return repr(", ".join(filter(None, widest))[:300])
+
+
 def _names(row: list[str], separator: str) -> list[str]:
     names = [" ".join(name.split()) for name in row]
     if names[0] == "#" and separator.isspace() and separator != "\t":
@@ -184,8 +190,7 @@ def _lines_of(row: list[str], cells: pd.DataFrame) -> pd.Index:
 def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
     """The one table, joined up where its header is repeated."""
     if not tables:
-        widest = max(grids[0].cells[:20].to_numpy().tolist(), key=lambda row: sum(map(bool, row)))
-        raise HessdbError(f"it has no column {column!r}; its header seems to be: {', '.join(filter(None, widest))}")
+        raise HessdbError(f"it has no column {column!r}; its header seems to be: {header_guess(grids[0])}")
     if len(sheets := dict.fromkeys(table.sheet for table in tables)) > 1:
         raise HessdbError(f"the sheets {list(sheets)} each have a column {column!r}; choose one with --sheet")
     same = [table for table in tables if table.names == tables[-1].names]

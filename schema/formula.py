@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.periodic import BY_ELECTRONEGATIVITY
@@ -24,8 +24,9 @@ _TOKEN = re.compile(rf"\s*(?:([A-Z][a-z]?)|([(\[{{])|([)\]}}]))\s*({_COUNT})?\s*
 _ADDUCT_DOT = re.compile(r"[·•∙⋅・*]|\.(?=\s*[A-Z(\[])")
 _PHASE_PREFIX = re.compile(rf"([α-ω]['′]*|(?i:{GREEK_NAMES})|[a-z]|[0-9]+[HRC])\s*[-–−‐]\s*")
 _PHASE_SUFFIX = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
+_HALF = re.compile(r"(?<![0-9])½")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
-_TYPOGRAPHY = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁄", "0123456789/", "\u200b\ufeff")
+_TYPOGRAPHY = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁄\u00a0\u2009\u202f\t\n", "0123456789/     ", "\u200b\ufeff")
 
 
 class FormulaError(HessdbError):
@@ -54,7 +55,7 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
             for symbol, count in _PLAIN_TERM.findall(text):
                 amounts[symbol] = amounts.get(symbol, 0) + int(count or 1)
         else:
-            body, phase = _split_phase(text.translate(_TYPOGRAPHY).strip())
+            body, phase = _split_phase(_HALF.sub("1/2", text.translate(_TYPOGRAPHY)).strip())
             amounts = _read_adducts(re.sub(r"(?<=[0-9]),(?=[0-9])", ".", body))
         key = key_of(amounts)
     except FormulaError as error:
@@ -74,8 +75,10 @@ def key_of(amounts: Mapping[str, int | Fraction]) -> str:
         symbols = sorted(amounts, key=_RANK.__getitem__)
     except KeyError as error:
         raise FormulaError(f"{error.args[0]} is not an element") from None
-    scale = lcm(*[amount.denominator for amount in amounts.values()])
-    counts = [int(amounts[symbol] * scale) for symbol in symbols]
+    counts: list[Any] = [amounts[symbol] for symbol in symbols]
+    if Fraction in map(type, counts):
+        scale = lcm(*[count.denominator for count in counts])
+        counts = [int(count * scale) for count in counts]
     divisor = gcd(*counts)
     if max(counts) > MAX_KEY_COUNT * divisor:
         raise FormulaError("its counts have too many digits")
@@ -90,7 +93,7 @@ def counts_of(key: str) -> dict[str, int]:
 def _split_phase(text: str) -> tuple[str, str | None]:
     labels = []
     if prefix := _PHASE_PREFIX.match(text):
-        labels.append(prefix[1])
+        labels.append("graphitic" if text == "g-C3N4" else prefix[1])
         text = text[prefix.end() :]
     while (suffix := _PHASE_SUFFIX.search(text)) and is_phase_label(suffix[1].strip()):
         labels.append(suffix[1].strip())
@@ -143,8 +146,9 @@ def _read_groups(text: str) -> Amounts:
 def _count(text: str | None) -> int | Fraction:
     if not text:
         return 1
-    if not (count := Fraction(text)):
-        raise FormulaError("a count is zero")
+    count = int(text) if text.isdigit() else Fraction(text)
+    if not count:
+        raise FormulaError("a count is zero; is that zero meant to be an O?")
     return count
 
 

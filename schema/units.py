@@ -30,12 +30,13 @@ def parse_unit(text: str) -> Unit:
     """Read `kJ/mol`, `kJ·mol⁻¹`, `kcal/g-atom`, `eV per f.u.` and the like. A bare `kJ` or `eV` is ambiguous."""
     plain = unicodedata.normalize("NFKC", text).lower()
     plain = re.sub(r"[-−–]\s*1|\bper\b|\bof\b|[\W_]", "", plain.replace("_", " "))
+    plain = re.sub("oules?|(?<=cal)ories?|(?<=k)ilo", "", plain)
     if match := _ENERGY.fullmatch(plain):
         energy, basis = match.groups()
         if not basis:
             raise UnitError(f"the unit {text!r} does not say per atom or per formula; use one like {EXAMPLES}")
         if energy in _ATOMIC and re.fullmatch(f"{_ATOM}|{_FORMULA}", basis):
             return Unit(_ATOMIC[energy], basis.startswith("at"))
-        if energy in _MOLAR and re.fullmatch(f"mole?(?:{_ATOM}|{_FORMULA})?|g(?:ram)?{_ATOM}|{_ATOM}mole?", basis):
+        if energy in _MOLAR and re.fullmatch(f"g?mole?(?:{_ATOM}|{_FORMULA})?|g(?:ram)?{_ATOM}|{_ATOM}mole?", basis):
             return Unit(_MOLAR[energy] / JOULES_PER_MOLE_IN_EV, "at" in basis)
     raise UnitError(f"{text!r} is not a unit of formation energy; use one like {EXAMPLES}")

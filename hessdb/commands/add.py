@@ -1,0 +1,73 @@
+"""Check a lab file, then copy it under data/lab/ for the next `dvc repro`.
+
+The file is stored as it is, with your options beside it. Both are versioned in git, so whoever can read
+the repository can read your measurements.
+"""
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hessdb.commands.check import add_file_options, chosen, review
+from hessdb.etl.fetch import sha256_of
+from hessdb.etl.files import replacing
+from hessdb.etl.sources.lab import is_data, lab_files, read_choices, write_choices
+from hessdb.project import LAB, find_root
+from hessdb.schema.errors import HessdbError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_file_options(parser)
+    parser.add_argument("--skip-bad-rows", action="store_true", help="add it anyway; its bad rows go to `rejected`")
+    parser.add_argument("--name", help="store it under this file name")
+    parser.add_argument("--replace", action="store_true", help="overwrite a different file of the same name")
+
+
+def run(args: Namespace) -> None:
+    folder = find_root() / LAB
+    target, is_there = _target(args, folder)
+    name = target.relative_to(folder).as_posix()
+    stored = read_choices(target)
+    choices = chosen(args, stored if is_there else read_choices(args.file))
+    file, _ = review(args.file, choices, name)
+    if is_there and choices == stored:
+        print(f"Already added as {LAB / name}; nothing changed", file=sys.stderr)
+        return
+    if not len(file.energies):
+        raise HessdbError("nothing was added: no row can be stored")
+    if len(file.rejected) and not args.skip_bad_rows:
+        raise HessdbError(f"nothing was added: fix the {len(file.rejected):,} rejected rows, or pass --skip-bad-rows")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    write_choices(target, choices)
+    if not is_there:
+        with replacing(target) as draft:
+            shutil.copyfile(args.file, draft)
+    print(
+        f"{'Changed the options of' if is_there else 'Added'} {LAB / name}: {len(file.energies):,} rows, "
+        f"and {len(file.rejected):,} rejected. Run `dvc repro` to use them.\n"
+        f"{LAB} is versioned in git: whoever can read the repository can read these measurements.",
+        file=sys.stderr,
+    )
+
+
+def _target(args: Namespace, folder: Path) -> tuple[Path, bool]:
+    """Where the file belongs, and whether its content is there already."""
+    existing, size = lab_files(folder), args.file.stat().st_size
+    for path in sorted(existing, key=lambda path: path.name != args.file.name):
+        if path.stat().st_size == size and sha256_of(path) == sha256_of(args.file):
+            return path, True
+    name = Path(args.name or args.file.name)
+    if name.suffix.lower() != args.file.suffix.lower():
+        name = Path(f"{name}{args.file.suffix}")
+    if len(name.parts) != 1 or not is_data(name):
+        raise HessdbError(f"{str(name)!r} cannot be a lab file's name; choose a plain one with --name")
+    # On macOS and Windows, names that differ in case are one file.
+    taken = next((path for path in existing if str(path).casefold() == str(folder / name).casefold()), None)
+    if taken and not args.replace:
+        raise HessdbError(
+            f"a different file is already stored as {LAB / taken.name}; "
+            "keep both with --name NEW_NAME, or overwrite it with --replace"
+        )
+    return taken or folder / name, False

@@ -1,0 +1,17 @@
+"""Repeat the analyses of Mao et al. 2021. Only published rows are read, so a lab file does not rerun this."""
+
+from hessdb.model.paper.study import Study
+from hessdb.output import warn
+from hessdb.project import RESULTS, SNAPSHOT, Params
+from hessdb.schema.snapshot import Snapshot
+from hessdb.stages._results import write_results
+
+
+def run(params: Params) -> None:
+    snapshot = Snapshot(SNAPSHOT, ["published", "dft", "elements", "structures"])
+    folder = RESULTS / "paper"
+    folder.mkdir(parents=True, exist_ok=True)
+    study = Study(snapshot, params["paper"], snapshot.derived(RESULTS / "stability"), folder)
+    if not study.is_possible:
+        warn(f"the paper's analyses are skipped: only {len(study.energies)} binaries of the source pymatgen suit them")
+    write_results("paper", study.tables(), snapshot)

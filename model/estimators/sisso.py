@@ -1,0 +1,42 @@
+"""A short formula found by SISSO. Its terms keep their units, and have no pole for any pair of elements."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from hessdb.model.binary_features import COUNTS, FEATURES, FeatureSpace, feature_names
+from hessdb.model.formulas import formula_tables, least_squares
+from hessdb.model.macros import macro_of
+from hessdb.model.sisso import SISSORegressor
+from hessdb.model.training import validate_on_binaries
+from hessdb.model.validation import Fit, Fitted, Settings, Tables, sample_of
+from hessdb.schema.errors import HessdbError
+from hessdb.schema.snapshot import Snapshot
+
+MAX_SEARCHED_ROWS = 4000  # the coefficients are always fitted to every row
+
+
+def train(snapshot: Snapshot, params: Settings, earlier: Path, folder: Path) -> Tables:
+    if COUNTS.keys() & feature_names(params["features"]):
+        raise HessdbError(f"{params['name']}: m and n would set La17Ni83 far from LaNi5; use the fractions, x")
+    validation = validate_on_binaries(fitter, snapshot, params, earlier)
+    tables = formula_tables(validation, params, folder)
+    if validation.final:
+        tables["macros"] = macro_of(params["name"], validation.final.model, validation.space)
+    return tables
+
+
+def fitter(settings: Settings, space: FeatureSpace) -> Fit:
+    def fit(features: pd.DataFrame, energies: pd.Series) -> Fitted:
+        units = {name: _exponents(FEATURES[name].unit) for name in features}
+        search = SISSORegressor(**settings["search"], n_jobs=-1, units=units, domain=space.domain[features.columns])
+        searched = sample_of(energies, MAX_SEARCHED_ROWS)
+        search.fit(features.loc[searched.index], searched)
+        return Fitted(least_squares(search.model_.terms, features, energies), {})
+
+    return fit
+
+
+def _exponents(unit: str | None) -> dict[str, float]:
+    base, _, power = (unit or "").partition("^")
+    return {base: float(power or 1)} if base else {}

@@ -1,0 +1,19 @@
+"""Support vector regression with a Gaussian kernel."""
+
+from pathlib import Path
+
+from sklearn.svm import SVR
+
+from hessdb.model.binary_features import FeatureSpace
+from hessdb.model.training import validate_on_binaries
+from hessdb.model.tuning import tuned
+from hessdb.model.validation import Fit, Settings, Tables
+from hessdb.schema.snapshot import Snapshot
+
+
+def train(snapshot: Snapshot, params: Settings, earlier: Path, folder: Path) -> Tables:
+    return validate_on_binaries(fitter, snapshot, params, earlier).tables(params)
+
+
+def fitter(settings: Settings, space: FeatureSpace) -> Fit:
+    return tuned(SVR(epsilon=settings["epsilon"]), settings["grid"])

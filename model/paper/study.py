@@ -1,0 +1,128 @@
+"""Run every analysis, and gather the result tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+import pandas as pd
+
+from hessdb.model.binaries import Dataset, paper_binaries
+from hessdb.model.binary_features import FeatureSpace, inputs_behind
+from hessdb.model.formulas import formula_tables
+from hessdb.model.paper import descriptors, rows, structure
+from hessdb.model.paper.classes import class_tables
+from hessdb.model.paper.comparison import comparison
+from hessdb.model.paper.rules import design_rules
+from hessdb.model.paper.selection import Selector
+from hessdb.model.scores import metrics_of
+from hessdb.model.sisso import Model
+from hessdb.model.validation import MIN_ROWS, Settings, Tables, Validation, rounds_of
+from hessdb.schema.snapshot import Snapshot
+
+ORDER_BY = "EN"  # in the paper, A is the element of lower Mulliken electronegativity
+
+
+class Study:
+    def __init__(self, snapshot: Snapshot, params: Settings, stability: Path, folder: Path) -> None:
+        self.snapshot, self.params, self.stability, self.folder = snapshot, params, stability, folder
+        self.defaults = {"features": params["features"], "order_by": ORDER_BY, "folds": params["folds"]}
+        self.elements = snapshot.table("elements")
+        self.dataset = paper_binaries(snapshot, stability, params["elements"], params["max_count"])
+        self.keys = self.dataset.train.index.append(self.dataset.test.index)
+        self.space = FeatureSpace(self.elements, params["features"], ORDER_BY)
+        self.features = self.space.features_of(self.keys)
+        self.energies = self.dataset.train[self.dataset.train.index.isin(self.features.index)]
+        self.symbols = FeatureSpace(self.elements, descriptors.SYMBOLS, ORDER_BY).features_of(self.keys)
+        self.selector = Selector(**params["selection"])
+
+    @property
+    def is_possible(self) -> bool:
+        return len(self.energies) >= 2 * MIN_ROWS
+
+    def tables(self) -> Tables:
+        if not self.is_possible:
+            return {"symbols": rows.symbol_table(pd.DataFrame()), "metrics": pd.DataFrame()}
+        found: dict[str, list[pd.DataFrame]] = defaultdict(list)
+        formulas = []
+        for validation, settings in self._validations():
+            is_formula = validation.final and isinstance(validation.final.model, Model)
+            _add(
+                found, formula_tables(validation, settings, self.folder) if is_formula else validation.tables(settings)
+            )
+            if is_formula and validation.dataset.name == "paper":
+                formulas.append(validation)
+        _add(found, self._importances())
+        for validation in formulas:
+            _add(found, self._reading(validation, pd.concat(found["predictions"])))
+        _add(found, {"symbols": rows.symbol_table(self._ranges(formulas))})
+        for tables in self._structure_test():
+            _add(found, tables)
+
+        tables = {name: pd.concat(parts, ignore_index=True) for name, parts in found.items()}
+        compounds = rows.compound_table(self.snapshot, self.stability, self.dataset, self.symbols)
+        tables |= {"paper_compounds": compounds, "paper_comparison": comparison(tables["predictions"], compounds)}
+        with_structure = self.energies.index.intersection(self._structures().index)
+        return tables | {"structure_scores": structure.structure_scores(tables["predictions"], with_structure)}
+
+    def _validations(self) -> Iterator[tuple[Validation, Settings]]:
+        given = {name: {"features": descriptors.SYMBOLS} for name in descriptors.DESCRIPTORS}
+        on_mp = Dataset("paper_mp", self.dataset.test, self.dataset.train)
+        for name, entry in (given | self.params["models"]).items():
+            settings = self.defaults | entry | {"name": name}
+            module = descriptors if name in given else import_module(f"hessdb.model.estimators.{entry['estimator']}")
+            space = FeatureSpace(self.elements, settings["features"], settings["order_by"])
+            fit = module.fitter(settings, space)
+            if settings.get("select"):
+                fit = self.selector.before(fit)
+            yield Validation(name, fit, self.dataset, space, settings["folds"], forward=True), settings
+            if name in self.params["also_fitted_to_mp"] and len(on_mp.train):
+                yield Validation(name, fit, on_mp, space, settings["folds"]), settings
+
+    def _importances(self) -> Tables:
+        energies, rising = self.energies, self.energies.sort_values(kind="stable")
+        folds = [r.seen for r in rounds_of(energies, self.params["folds"]) if r.split == "cv"]
+        halves = {"more_stable": rising[: len(rising) // 2], "less_stable": rising[len(rising) // 2 :]}
+        tables = [self.selector.table("all", self.features.loc[energies.index], energies, folds)]
+        tables += [self.selector.table(name, self.features.loc[half.index], half) for name, half in halves.items()]
+        top = tables[0].query("is_selected")["feature"]
+        return {"importances": pd.concat(tables), "feature_values": rows.value_table(self.features[top])}
+
+    def _reading(self, validation: Validation, predictions: pd.DataFrame) -> Tables:
+        """A formula's descriptors, design rules and classes."""
+        assert validation.final
+        values = pd.DataFrame(validation.final.model.term_values(validation.features), validation.features.index)
+        own = predictions[(predictions["model"] == validation.name) & (predictions["dataset"] == "paper")]
+        return class_tables(own, self.params["class_limits_ev_atom"]) | {
+            "feature_values": rows.value_table(values.rename(columns=lambda place: f"{validation.name}:{place + 1}")),
+            "design_rules": design_rules(validation, self.symbols[self.symbols.index.isin(self.energies.index)]),
+        }
+
+    def _ranges(self, formulas: list[Validation]) -> pd.DataFrame:
+        """The training rows' values of every feature in use; where two orders of A and B differ, the paper's."""
+        frames = [self.features, self.symbols]
+        for validation in formulas:
+            inputs = validation.space.inputs_of(self.keys)
+            frames += [validation.features, inputs[inputs_behind(validation.space.names)]]
+        values = pd.concat(frames, axis=1)
+        return values.loc[self.energies.index, ~values.columns.duplicated()]
+
+    def _structures(self) -> pd.DataFrame:
+        return self.snapshot.sql("FROM structures WHERE is_preferred ORDER BY formula").set_index("formula")
+
+    def _structure_test(self) -> Iterator[Tables]:
+        structures = self._structures()
+        energies = self.energies[self.energies.index.isin(structures.index)]
+        if len(energies) >= 2 * MIN_ROWS:
+            settings = self.defaults | self.params["structure_forest"]
+            space = structure.StructuralSpace(self.elements, settings, structures)
+            yield from (pair.tables(settings) for pair in structure.forest_pair(energies, self.space, space, settings))
+            yield {"importances": self.selector.table("with_structure", space.features_of(energies.index), energies)}
+        if self.params["cgcnn"] and len(energies):
+            tables = structure.cgcnn_tables(energies, structures)
+            yield tables | {"metrics": metrics_of(tables["predictions"])}
+
+
+def _add(found: dict[str, list[pd.DataFrame]], tables: Tables) -> None:
+    for name, frame in tables.items():
+        found[name].append(frame)

@@ -1,1 +1,26 @@
 """A versioned database of formation energies."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hessdb.database import connect
+    from hessdb.model.sisso import SISSORegressor
+    from hessdb.prediction import predict
+    from hessdb.schema.errors import HessdbError
+
+__all__ = ["HessdbError", "SISSORegressor", "connect", "predict"]
+
+# Imported on first use, so that the command line starts without NumPy or scikit-learn.
+_MODULES = {
+    "HessdbError": "schema.errors",
+    "SISSORegressor": "model.sisso",
+    "connect": "database",
+    "predict": "prediction",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'hessdb' has no attribute {name!r}")
+    return getattr(import_module(f"hessdb.{_MODULES[name]}"), name)

@@ -8,9 +8,13 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from hessdb.schema.errors import HessdbError
+
 if TYPE_CHECKING:
+    import duckdb
     import pandas as pd
 
 Rows = Iterable[Sequence[Any]]
@@ -29,6 +33,14 @@ def warn(message: str) -> None:
 
 def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
     _WRITERS[format](columns, rows)
+
+
+def print_result(result: "duckdb.DuckDBPyConnection | None", format: str) -> None:
+    """Print what a connection has just executed, without holding all of a large CSV in memory."""
+    if result is None or not result.description:
+        raise HessdbError("there is no SQL statement to run")
+    batches = iter(lambda: result.fetchmany(10_000), [])
+    print_rows([column[0] for column in result.description], chain.from_iterable(batches), format)
 
 
 def print_frame(frame: "pd.DataFrame", format: str) -> None:

@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from hessdb.schema import paper, results, tables, views
+from hessdb.schema import paper, publication, results, tables, views
 from hessdb.schema.table import Table
 
 
@@ -13,5 +13,5 @@ def _declared_in(*modules: ModuleType) -> dict[str, type[Table]]:
 
 SNAPSHOT_TABLES = _declared_in(tables)
 RESULT_TABLES = _declared_in(results, paper)
-TABLES = SNAPSHOT_TABLES | RESULT_TABLES
+TABLES = SNAPSHOT_TABLES | RESULT_TABLES | _declared_in(publication)
 VIEWS = {view.table: view for view in views.View.__subclasses__()}

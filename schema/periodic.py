@@ -3,6 +3,10 @@
 The orders are frozen here because keys are stored: a revised electronegativity must not respell them.
 """
 
+import re
+
+from hessdb.schema.errors import HessdbError
+
 SYMBOLS = """
     H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb Sr Y Zr Nb
     Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au
@@ -24,3 +28,11 @@ BY_IUPAC = """
 """.split()  # noqa: SIM905
 
 ATOMIC_NUMBER = {symbol: z for z, symbol in enumerate(SYMBOLS, start=1)}
+
+
+def parse_system(text: str) -> list[str]:
+    """The elements of a chemical system such as `O-Fe`, in alphabetical order."""
+    symbols = {word.capitalize() for word in re.split(r"[-–−,\s]+", text.strip())}
+    if unknown := symbols - set(SYMBOLS):
+        raise HessdbError(f"{min(unknown)!r} in {text!r} is not an element; write a system as Fe-O")
+    return sorted(symbols)

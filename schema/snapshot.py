@@ -1,6 +1,6 @@
 """A snapshot on disk: one Parquet file a part.
 
-A part is a table, except that `energies` is stored in three parts, so that a slow stage can depend on the DFT rows alone.
+A part is a table, but `energies` is stored in three, so that a slow stage can depend on the DFT rows alone.
 """
 
 import hashlib
@@ -21,11 +21,10 @@ from hessdb.schema.version import FORMAT_VERSION, check_format_version
 
 ENERGY_PARTS = ("dft", "published", "lab")
 TABLE_OF_PART = {name: name for name in SNAPSHOT_TABLES if name != "energies"} | dict.fromkeys(ENERGY_PARTS, "energies")
-_NOT_DATA = ("snapshot", "checks")
 
 
 def write_snapshot(tables: Mapping[str, pd.DataFrame], folder: Path) -> str:
-    """Write every table but `snapshot`, which is derived from the others, and return the snapshot's id."""
+    """Write the tables, and the `snapshot` table that names their content. Returns that id."""
     energies = tables["energies"]
     is_dft, is_lab = energies["method"] == "dft", energies["source"].str.startswith("lab:")
     parts = {name: frame for name, frame in tables.items() if name != "energies"}
@@ -34,7 +33,7 @@ def write_snapshot(tables: Mapping[str, pd.DataFrame], folder: Path) -> str:
         part: write_table(frame, SNAPSHOT_TABLES[TABLE_OF_PART[part]], folder / f"{part}.parquet")
         for part, frame in parts.items()
     }
-    content = json.dumps({part: digest for part, digest in digests.items() if part not in _NOT_DATA}, sort_keys=True)
+    content = json.dumps(digests, sort_keys=True)
     snapshot_id = hashlib.sha256(content.encode()).hexdigest()[:16]
     version = pd.DataFrame({"snapshot_id": [snapshot_id], "format_version": [FORMAT_VERSION]})
     write_table(version, Version, folder / "snapshot.parquet")

@@ -1,12 +1,16 @@
 """Run one stage of the pipeline. dvc.yaml calls this; run `dvc repro` instead."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 
 from hessdb import stages
+from hessdb.installation import FRONT_DOOR, installed_code
 from hessdb.project import find_root, read_params
+from hessdb.schema.errors import HessdbError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,4 +20,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     os.chdir(find_root())
+    _require_own_code()
     import_module(f"hessdb.stages.{args.name}").run(read_params(), *args.arguments)
+
+
+def _require_own_code() -> None:
+    """In the repository, dvc.lock credits results to the code beside it, so no other may make them."""
+    if Path("hessdb/cli.py").exists() and not Path("hessdb").samefile(FRONT_DOOR):
+        differing = [path for path, code in installed_code().items() if not path.exists() or path.read_bytes() != code]
+        if differing:
+            raise HessdbError(
+                f"wrong Python: {sys.executable} has another hessdb than this folder ({differing[0]} differs). "
+                "Run `make`, or activate this folder's .venv"
+            )

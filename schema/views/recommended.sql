@@ -28,9 +28,8 @@ SELECT formula, energy AS formation_energy_ev_atom,
 FROM backed LEFT JOIN dft USING (formula)
 QUALIFY row_number() OVER (
     PARTITION BY formula
-    ORDER BY correction IS NOT DISTINCT FROM 'replace' DESC,
-             n_independent DESC,
-             correction IS NOT DISTINCT FROM 'flag',
+    ORDER BY n_independent DESC,
+             CASE correction WHEN 'replace' THEN 0 WHEN 'flag' THEN 2 ELSE 1 END,
              n_sources DESC,
              -- Every member of an agreeing group has the same distance, so DFT only chooses between groups.
              abs((lowest + highest) / 2 - dft_ev_atom),

@@ -1,0 +1,72 @@
+stages:
+  fetch:
+    foreach: ${sources}
+    do:
+      cmd: sh stage.sh fetch ${item}
+      deps: [hessdb/stages/fetch.py, etl/fetch.py]
+      params: ["${item}"]
+      outs: ["data/raw/${item}.zip"]
+
+  ingest:
+    foreach: ${sources}
+    do:
+      cmd: sh stage.sh ingest ${item}
+      deps: ["data/raw/${item}.zip", hessdb/stages/ingest.py, schema, etl]
+      params: ["${item}"]
+      outs: ["data/ingested/${item}"]
+
+  elements:
+    cmd: sh stage.sh elements
+    deps: ["${elements.table}", hessdb/stages/elements.py, schema, etl]
+    outs: [data/ingested/elements.parquet]
+
+  structures:
+    cmd: sh stage.sh structures
+    deps: [data/structures, hessdb/stages/structures.py, schema, etl]
+    outs: [data/ingested/structures.parquet]
+
+  snapshot:
+    cmd: sh stage.sh snapshot
+    deps: [data/ingested, data/lab, data/corrections.yaml, hessdb/stages/snapshot.py, schema, etl]
+    params: [sources, validate]
+    outs: [data/snapshot]
+    metrics: [{metrics/data.json: {cache: false}}]
+
+  stability:
+    cmd: sh stage.sh stability
+    deps: [data/snapshot/dft.parquet, hessdb/stages/stability.py, schema, model/hull.py, model/stability.py]
+    outs: [data/results/stability]
+
+  train:
+    foreach: ${models}
+    do:
+      cmd: sh stage.sh train ${key}
+      deps: [data/snapshot, "${item.builds_on}", hessdb/stages/train.py, schema, model]
+      params: ["models.${key}", folds]
+      outs: ["data/results/${key}", {"plots/${key}.csv": {cache: false}}]
+      metrics: [{"metrics/${key}.json": {cache: false}}]
+
+  publish:
+    cmd: sh stage.sh publish
+    deps:
+      - data/snapshot
+      - data/results
+      # The database records these, so that commands can tell when it is stale.
+      - params.yaml
+      - data/corrections.yaml
+      - data/lab
+      - data/structures
+      - ${elements.table}
+      - metrics
+      - hessdb/stages/publish.py
+      - schema
+      - etl
+    # Kept through a failed build, and out of the cache, where `dvc checkout` would discard users' own tables.
+    outs: [{data/hess.duckdb: {persist: true, cache: false}}]
+
+plots:
+  - plots:
+      template: scatter
+      x: measured
+      y: predicted
+      title: Cross-validated against measured formation energy (eV/atom)

@@ -1,0 +1,39 @@
+"""All sources together, written as a snapshot only if they pass validation."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any
+
+import pandas as pd
+
+from hessdb.etl import sources as readers
+from hessdb.etl.compounds import compound_tables
+from hessdb.etl.corrections import read_corrections
+from hessdb.etl.files import replacing
+from hessdb.etl.ingest import INGESTED_TABLES
+from hessdb.etl.sources.lab import read_lab_folder
+from hessdb.etl.validate import validate
+from hessdb.schema.parquet import write_table
+from hessdb.schema.snapshot import TABLE_OF_PART, Snapshot, write_snapshot
+from hessdb.schema.tables import Check
+
+
+def gather(ingested: Path, sources: Sequence[str], lab: Path, corrections: Path) -> dict[str, pd.DataFrame]:
+    tables = {name: pd.read_parquet(ingested / f"{name}.parquet") for name in ("elements", "structures")}
+    for name, lab_rows in zip(INGESTED_TABLES, read_lab_folder(lab), strict=True):
+        published = [pd.read_parquet(ingested / source / f"{name}.parquet") for source in sources]
+        tables[name] = pd.concat([*published, lab_rows] if len(lab_rows) else published, ignore_index=True)
+    switched_off = {module.name for module in iter_modules(readers.__path__)} - set(sources)
+    tables["corrections"] = read_corrections(corrections, tables["energies"], switched_off)
+    return tables | compound_tables(tables["energies"])
+
+
+def write_validated(tables: Mapping[str, pd.DataFrame], folder: Path, params: Mapping[str, Any]) -> None:
+    with replacing(folder) as draft:
+        write_snapshot(tables, draft)
+        checks = validate(tables, Snapshot(draft, set(TABLE_OF_PART) - {"checks"}), params)
+        write_table(checks, Check, draft / "checks.parquet")
+        if folder.exists():
+            shutil.rmtree(folder)

@@ -1,0 +1,96 @@
+"""What in a database is hessdb's and what is the user's."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection, Error
+
+from hessdb.schema.errors import HessdbError
+from hessdb.schema.sql import identifier
+from hessdb.schema.version import check_format_version
+
+MANIFEST = "build_objects"
+
+# In order of creation, with each object's definition, comments and indexes as text.
+_OBJECTS = """
+    WITH objects AS (
+        SELECT 'TABLE' AS kind, database_name, schema_name, table_name AS name, table_oid AS oid,
+               concat(comment,
+                      (SELECT string_agg(concat(column_name, data_type, comment) ORDER BY column_index)
+                       FROM duckdb_columns() WHERE table_oid = t.table_oid),
+                      (SELECT string_agg(sql ORDER BY sql) FROM duckdb_indexes() WHERE table_oid = t.table_oid)) AS text
+        FROM duckdb_tables() AS t
+        UNION ALL SELECT 'VIEW', database_name, schema_name, view_name, view_oid, concat(sql, comment)
+        FROM duckdb_views() WHERE NOT internal
+        UNION ALL SELECT if(function_type = 'table_macro', 'MACRO TABLE', 'MACRO'), database_name, schema_name,
+                         function_name, function_oid, concat(parameters::VARCHAR, macro_definition)
+        FROM duckdb_functions() WHERE NOT internal
+        UNION ALL SELECT 'SEQUENCE', database_name, schema_name, sequence_name, sequence_oid, '' FROM duckdb_sequences()
+        UNION ALL SELECT 'TYPE', database_name, schema_name, type_name, type_oid, '' FROM duckdb_types()
+        WHERE NOT internal
+        UNION ALL SELECT 'SCHEMA', database_name, schema_name, schema_name, oid, '' FROM duckdb_schemas()
+        WHERE schema_name != 'main'
+    )
+    SELECT kind, schema_name, name, string_agg(text ORDER BY text) FROM objects
+    WHERE database_name = current_database() GROUP BY ALL ORDER BY min(oid)
+"""
+
+
+class Item(NamedTuple):
+    kind: str
+    schema: str
+    name: str
+    text: str
+
+
+class Inventory(NamedTuple):
+    replaced: list[Item]  # what a rebuild replaces
+    edited: list[str]  # the names, among those, of what the user changed or made
+    has_others: bool
+
+
+def record_objects(database: DuckDBPyConnection, names: Collection[str]) -> None:
+    ours = [item for item in _objects(database) if _is_named(item, names) and item.name != MANIFEST]
+    rows = [(item.kind, item.name, _fingerprint(database, item)) for item in ours]
+    database.executemany(f"INSERT INTO {MANIFEST} VALUES (?, ?, ?)", rows)
+
+
+def take_inventory(database: DuckDBPyConnection, needed_names: Collection[str]) -> Inventory:
+    items = _objects(database)
+    tables = {item.name for item in items if item.schema == "main"}
+    recorded = {}
+    if {MANIFEST, "snapshot"} <= tables:
+        check_format_version(database.execute("SELECT coalesce(max(format_version), 0) FROM snapshot").fetchall()[0][0])
+        recorded = {(kind, name): mark for kind, name, mark in database.execute(f"FROM {MANIFEST}").fetchall()}
+    replaced = [item for item in items if _is_named(item, {*needed_names, *(name for _, name in recorded)})]
+    edited = [
+        item.name
+        for item in replaced
+        if item.name != MANIFEST and recorded.get((item.kind, item.name)) != _fingerprint(database, item)
+    ]
+    return Inventory(replaced, edited, has_others=len(replaced) < len(items))
+
+
+def drop(database: DuckDBPyConnection, items: list[Item]) -> None:
+    for item in reversed(items):  # so that a table goes before the one it references
+        try:
+            database.execute(f"DROP {item.kind} {identifier(item.name)}")
+        except Error as error:
+            raise HessdbError(
+                f"cannot rebuild {item.name}, because something of yours in the database depends on it ({error}). "
+                "Remove that foreign key, then run `dvc repro` again"
+            ) from None
+    database.execute("CHECKPOINT")  # frees their space for the new rows
+
+
+def _objects(database: DuckDBPyConnection) -> list[Item]:
+    return [Item(*row) for row in database.execute(_OBJECTS).fetchall()]
+
+
+def _is_named(item: Item, names: Collection[str]) -> bool:
+    return item.schema == "main" and item.kind in {"TABLE", "VIEW", "MACRO"} and item.name.lower() in names
+
+
+def _fingerprint(database: DuckDBPyConnection, item: Item) -> str:
+    rows = f"(SELECT sum(hash(*COLUMNS(*))) FROM {identifier(item.name)})" if item.kind == "TABLE" else "''"
+    return database.execute(f"SELECT md5(concat(?, {rows}))", [item.text]).fetchall()[0][0]

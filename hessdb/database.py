@@ -1,0 +1,32 @@
+"""Opening the database."""
+
+import os
+from pathlib import Path
+
+import duckdb
+
+from hessdb.freshness import changed_files
+from hessdb.output import warn
+from hessdb.project import DATABASE, find_root
+from hessdb.schema.errors import HessdbError
+from hessdb.schema.sql import literal
+from hessdb.schema.version import check_format_version
+
+
+def connect(project: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to a project's database: by default, the project that holds the current folder."""
+    root = Path(project) if project else find_root()
+    if not (root / DATABASE).exists():
+        raise HessdbError(f"there is no {root / DATABASE} yet; build it with `dvc repro`")
+    # Connecting to the path would, after a rebuild, reuse the old file while any connection to it is open.
+    connection = duckdb.connect()
+    try:
+        connection.execute(f"ATTACH {literal(root / DATABASE)} AS hess (READ_ONLY); USE hess")
+    except duckdb.IOException as error:
+        advice = "close the program that is writing to it" if "lock" in str(error) else "rebuild it with `dvc repro`"
+        raise HessdbError(f"cannot open {root / DATABASE}; {advice} ({error})") from None
+    check_format_version(connection.execute("SELECT format_version FROM snapshot").fetchall()[0][0])
+    if changed := changed_files(root, dict(connection.execute("FROM build_inputs").fetchall())):
+        others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+        warn(f"the database is stale: {changed[0]}{others} changed since it was built; run `dvc repro`")
+    return connection

@@ -1,0 +1,13 @@
+"""A copy of the installed code. Outside the repository, stages depend on it, so an upgrade reruns those it affects."""
+
+from hessdb.installation import MIRROR, files_under, installed_code
+from hessdb.project import Params
+
+
+def run(params: Params) -> None:
+    installed, mirrored = installed_code(), files_under(MIRROR)
+    for path in mirrored.keys() - installed.keys():
+        (MIRROR / path).unlink()
+    for path, content in installed.items() - mirrored.items():
+        (MIRROR / path).parent.mkdir(parents=True, exist_ok=True)
+        (MIRROR / path).write_bytes(content)

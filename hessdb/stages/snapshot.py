@@ -1,0 +1,16 @@
+"""The validated snapshot, and the metrics of its data."""
+
+from hessdb.etl.assemble import gather, write_validated
+from hessdb.etl.summary import data_metrics
+from hessdb.project import CORRECTIONS, INGESTED, LAB, SNAPSHOT, Params
+from hessdb.schema.snapshot import Snapshot
+from hessdb.stages._results import write_metrics
+
+
+def run(params: Params) -> None:
+    tables = gather(INGESTED, params["sources"], LAB, CORRECTIONS)
+    print(f"Validating {len(tables['energies']):,} energies of {len(tables['compounds']):,} compounds", flush=True)
+    write_validated(tables, SNAPSHOT, params["validate"])
+    snapshot = Snapshot(SNAPSHOT)
+    write_metrics("data", {"snapshot_id": snapshot.id, **data_metrics(snapshot)})
+    print(f"Snapshot {snapshot.id}")

@@ -14,11 +14,11 @@ from hessdb.schema.errors import HessdbError
 from hessdb.schema.formula import parse_formula
 from hessdb.schema.parquet import to_arrow
 from hessdb.schema.phases import names_hydrate, state_of
+from hessdb.schema.plain_formulas import plain_keys
 from hessdb.schema.table import ENERGY_LIMIT_EV_ATOM, Table
 from hessdb.schema.tables import Energy, Rejected
+from hessdb.schema.typos import MAY_HOLD_A_TYPO, likely_typo
 from hessdb.schema.units import parse_unit
-
-CHUNK_ROWS = 2_000  # small enough for the row objects to stay in the processor's cache
 
 
 class Rows(NamedTuple):
@@ -32,7 +32,7 @@ def standardise(reported: pd.DataFrame, source: str, method: str, *, typed: bool
     rows = reported.reset_index(drop=True)
     rows = rows.assign(source=source, method=method, **{k: v for k, v in optional.items() if k not in rows})
 
-    formulas = parse_each(rows["source_formula"], lambda text: _compound(text, typed), ["key", "atoms", "phase"])
+    formulas = parse_compounds(rows["source_formula"], typed=typed)
     units = parse_each(rows["source_unit"], parse_unit, ["ev", "per_atom"])
     states = parse_each(rows["phase"], _solid, [])
     scale = (units["ev"] / formulas["atoms"].where(units["per_atom"].ne(True), 1.0)).astype(float)
@@ -66,22 +66,21 @@ def first_reason(first: pd.Series, *others: pd.Series) -> pd.Series:
 
 
 def row_errors(frame: pd.DataFrame, table: type[Table]) -> pd.Series:
-    """pydantic's objection to each row that it refuses."""
-    adapter = TypeAdapter(list[table])  # type: ignore[valid-type]
-    rows, errors = to_arrow(frame, table), {}
-    names = rows.column_names
-    for start in range(0, len(frame), CHUNK_ROWS):
-        columns = rows.slice(start, CHUNK_ROWS).to_pydict().values()
+    """pydantic's first objection to each row that it refuses. It sees each distinct value of a column once."""
+    rows, errors = to_arrow(frame, table), pd.Series(None, frame.index, dtype="str")
+    for name, field in table.model_fields.items():
+        column = rows[name].combine_chunks().dictionary_encode(null_encoding="encode")
+        adapter = TypeAdapter(list[field.rebuild_annotation()], config=table.model_config)  # type: ignore[misc]
         try:
-            adapter.validate_python([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
+            adapter.validate_python(column.dictionary.to_pylist())
         except ValidationError as failure:
-            for error in reversed(failure.errors(include_url=False)):
-                errors[frame.index[start + int(error["loc"][0])]] = _objection(error)
-    return pd.Series(errors, dtype="str")
+            objections = {error["loc"][0]: _objection(name, error) for error in failure.errors(include_url=False)}
+            errors = first_reason(errors, pd.Series(column.indices.to_numpy(), frame.index).map(objections))
+    return errors
 
 
-def _objection(error: Any) -> str:
-    name, value = error["loc"][-1], error["input"]
+def _objection(name: str, error: Any) -> str:
+    value = error["input"]
     if name == "formation_energy_ev_atom" and value is not None:
         return f"implausible size: {value:.4g} eV/atom is beyond ±{ENERGY_LIMIT_EV_ATOM:g}"
     return f"{name} is {value}: {error['msg'].lower()}"
@@ -90,7 +89,7 @@ def _objection(error: Any) -> str:
 def _misreadings(rows: pd.DataFrame, atoms: pd.Series, units: pd.DataFrame) -> Iterator[pd.Series]:
     """Valid rows that may well mean something else."""
     could_be_per_atom = (rows["source_value"] * units["ev"].astype(float)).abs() <= ENERGY_LIMIT_EV_ATOM
-    is_percent = atoms.astype(float).round(6).isin([100, 1000]) & units["per_atom"].eq(False) & could_be_per_atom
+    is_percent = atoms.round(6).isin([100, 1000]) & units["per_atom"].eq(False) & could_be_per_atom
     is_hydrate = parse_each(rows["phase"], lambda label: (names_hydrate(label),), ["is"])["is"].astype(bool)
     lacks_water = is_hydrate & ~rows["formula"].astype("str").str.contains("H(?:[^a-z]|$)")
     is_vague = rows["uncertainty_ev_atom"] > rows["formation_energy_ev_atom"].abs().clip(lower=0.5)
@@ -100,6 +99,17 @@ def _misreadings(rows: pd.DataFrame, atoms: pd.Series, units: pd.DataFrame) -> I
         "the uncertainty is larger than the value; has a comma split a number in two?": is_vague,
     }.items():
         yield pd.Series(reason, rows.index[where], dtype="str")
+
+
+def parse_compounds(texts: pd.Series, *, typed: bool) -> pd.DataFrame:
+    """The `key`, `atoms` and `phase` of each formula, or the `reason` why it is no solid compound."""
+    texts = texts.astype("str").fillna("")
+    plain = plain_keys(texts)
+    if typed:
+        suspects = texts[plain.index][texts[plain.index].str.contains(MAY_HOLD_A_TYPO)]
+        plain = plain.drop([place for place, text in suspects.items() if likely_typo(text)])
+    others = parse_each(texts.drop(plain.index), lambda text: _compound(text, typed), ["key", "atoms", "phase"])
+    return pd.concat([plain, others.astype({"key": "str", "atoms": float})]).reindex(texts.index)
 
 
 def _compound(text: str, typed: bool) -> tuple[str, float, str | None]:

@@ -136,7 +136,7 @@ def read_numeric_table(path: Path, target: str, decimal: Mark | None = None, she
         cells, is_numeric = cells[~is_skipped], is_numeric[~is_skipped].set_axis(names, axis=1)
         mostly = [n for n in names if n == target or 2 * is_numeric[n].sum() > (~is_missing(cells[n])).sum()]
         mark = decimal or decimal_mark((cells[name] for name in mostly), table.usual_mark)
-        numbers = pd.DataFrame({name: _numeric_column(cells[name], mark) for name in mostly})
+        numbers = pd.DataFrame({name: numeric_column(cells[name], mark) for name in mostly})
         return NumericTable(numbers, cells.drop(columns=mostly), units, skipped)
 
 
@@ -199,7 +199,7 @@ def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
     return same[0]._replace(cells=pd.concat([table.cells for table in same]))
 
 
-def _numeric_column(cells: pd.Series, mark: Mark | None) -> pd.Series:
+def numeric_column(cells: pd.Series, mark: Mark | None) -> pd.Series:
     values = read_numbers(cells, mark)["value"]
     if len(bad := cells[values.isna() & ~is_missing(cells)]):
         raise HessdbError(f"line {bad.index[0]}: {bad.iloc[0]!r} in the column {cells.name!r} is not a finite number")

@@ -10,15 +10,15 @@ _ZERO_FOR_OXYGEN = re.compile(r"(?<=[A-Za-z])([0-9]{0,2}?)0([0-9]{1,2})(?![0-9.,
 _WATER_WITH_ZERO = re.compile(r"(?:^|(?<=[·•∙⋅*.(]))([0-9./ ]*H2)0(?=\)|$)")
 _DOT_FOR_ADDUCT = re.compile(r"([A-Z][a-z]?|\))[1-9][0-9]*(\.)[0-9]+(?=\s*\(?(?:H2O|NH3)|[^.]*\1(?![a-z]))")
 _SPACED_LABEL = re.compile(r"(?:[A-Z][a-z]?[0-9.]*){2}\s+(?:[A-Z]|\([^()]*\)$)")
-_ACRONYMS = {"YBCO", "BSCCO", "BSCF", "BFO", "CFO", "NFO", "KNN"}
+_ACRONYMS = ("YBCO", "BSCCO", "BSCF", "BFO", "CFO", "NFO", "KNN")
 _MOST_ATOMS_BESIDE_A_TYPO = 20
 
 # Each finds the mistyped letters, and is paired with those that were probably meant.
 _SLIPS = [
     (re.compile(pattern), meant)
     for pattern, meant in [
-        (r"C1(?=[2-6]?(?:$|[·*])|O[2-4]?(?:$|\)))", "Cl"),
-        (r"(?<=[A-Za-z0-9(])CI(?=[2-6]?(?:$|[·*])|O[2-4]?(?:$|\)))", "Cl"),
+        (r"^((?:[A-Z][a-z]?|NH4){1,2}\(?)C[1I](?=[2-6]?(?:$|[·*])|O[2-4]?(?:$|\)))", r"\1Cl"),
+        (r"^((?:[A-Z][a-z]?[23]?){1,2})C[1I](?=[2-6](?:$|[·*]))", r"\1Cl"),
         (r"No(?=[23](?:$|\)))", "NO"),
         (r"Po(?=4(?:$|\)))", "PO"),
         (r"(?:(?<=^(?:Li|Na|Rb|Cs)2)|(?<=^K2)|(?<=^(?:Ca|Sr|Ba)))Co(?=3$)", "CO"),
@@ -27,17 +27,20 @@ _SLIPS = [
         *((rf"{pair.upper()}(?=[0-9]*O[0-9]*$)", pair) for pair in ("Si", "Ni", "Cu", "Bi")),
         *((rf"(?<=^[VWYU]){pair.upper()}(?=[0-9]*$)", pair) for pair in ("Si", "Ni", "Cu")),
         *(
-            (rf"^{pair.upper()}(?=[0-9]*[A-Z][A-Z0-9]*$)", pair)
+            (rf"^{pair.upper()}(?=[0-9]*[A-Z][0-9]*(?:O[0-9]*)?$)", pair)
             for pair in ("Si", "Ni", "Cu", "Pb", "Sn", "Bi", "Hf", "Cs", "Sc", "In", "Nb", "Sb")
         ),
     ]
 ]
-_MAY_HOLD_A_SLIP = re.compile(r"C[1IOUS]|No|Po4|Co3|[SNB]I|[YPNS]B|[SI]N|HF|SC")
+# A quick first test, which most formulas pass.
+MAY_HOLD_A_TYPO = rf"[A-Za-z]0|0[0-9]|H20|[. ]|C[1IOUS]|No|Po4|Co3|[SNB]I|[YPNS]B|[SI]N|HF|SC|{'|'.join(_ACRONYMS)}"
 _EXPLICIT_ONE = re.compile(r"(?:[ABD-Z]|[a-z])1(?![0-9./])")
 
 
 def likely_typo(text: str) -> str | None:
     """Why a formula that parses is probably not the one that was meant."""
+    if not re.search(MAY_HOLD_A_TYPO, text):
+        return None
     if "0" in text and (meant := _with_oxygen(text)):
         return f"a zero seems to stand for an O; did you mean {meant}?"
     if "." in text and (match := _DOT_FOR_ADDUCT.search(text)):
@@ -48,7 +51,7 @@ def likely_typo(text: str) -> str | None:
     if text in _ACRONYMS:
         return "it seems to be an abbreviation; write the formula out"
     # Whoever writes a count of one, as programs do, is not typing in haste.
-    if _MAY_HOLD_A_SLIP.search(text) and not _EXPLICIT_ONE.search(text):
+    if not _EXPLICIT_ONE.search(text):
         for slip, meant in _SLIPS:
             if slip.search(text):
                 literal = "".join(symbol + (count or "1") for symbol, count in _TERM.findall(text))

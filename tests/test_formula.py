@@ -3,8 +3,10 @@ import random
 from fractions import Fraction
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from hessdb.etl.rows import parse_compounds
 from hessdb.schema.formula import FormulaError, counts_of, parse_formula
 from hessdb.schema.periodic import SYMBOLS
 
@@ -102,6 +104,21 @@ def test_the_key_ignores_order_scale_and_brackets():
         ):
             assert parse_formula(spelling, typed=False).key == key
         assert len({Fraction(n, counts[s]) for s, n in counts_of(key).items()}) == 1
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_column_is_read_as_its_formulas_are_one_by_one(typed):
+    generator = random.Random(0)
+    symbols, counts = [*SYMBOLS, *"CIOSNB" * 9, "Xx", "D"], ["", "", "1", "2", "3", "4", "12", "203", "0.5", "0"]
+    terms = (generator.choices(symbols, k=generator.randint(0, 5)) for _ in range(5000))
+    texts = ["".join(symbol + generator.choice(counts) for symbol in formula) for formula in terms]
+    for text, row in zip(texts, parse_compounds(pd.Series(texts), typed=typed).itertuples(), strict=True):
+        try:
+            formula = parse_formula(text, typed=typed)
+        except FormulaError as error:
+            assert row.reason == str(error)
+        else:
+            assert (row.key, row.atoms) == (formula.key, formula.atoms) or "pure element" in row.reason
 
 
 def test_any_text_is_read_or_refused():

@@ -3,19 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from hessdb.etl.rows import first_reason, parse_each
+from hessdb.etl.rows import first_reason, parse_compounds
 from hessdb.etl.sources.lab_header import STANDARD_K, STANDARD_WITHIN_K
-from hessdb.schema.formula import parse_formula
 from hessdb.schema.units import JOULES_IN_CALORIE
 
 TOLERANCE_EV_ATOM = {"experiment": 0.1, "dft": 0.3}
 _NOT_SOLID_AT_298_K = {"H2O", "CO", "CO2", "H4C", "H3N", "NO", "NO2", "N2O", "SO2", "H2S", "HCl", "HF", "HBr", "HI"}
 
 
+def is_off_standard(energies: pd.DataFrame) -> pd.Series:
+    return (energies["temperature_k"] - STANDARD_K).abs() > STANDARD_WITHIN_K
+
+
 def doubts_about(energies: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
     """A message for each doubtful row. `known` has, row for row, `known_ev_atom`, `known_source` and `known_method`."""
     value = energies["formation_energy_ev_atom"]
-    is_far = (energies["temperature_k"] - STANDARD_K).abs() > STANDARD_WITHIN_K
+    is_far = is_off_standard(energies)
     is_fluid = energies["formula"].isin(_NOT_SOLID_AT_298_K) & energies["phase"].isna()
     fixed = {
         f"more than {STANDARD_WITHIN_K} K from 298 K, so it is stored, but neither recommended nor trained on": is_far,
@@ -31,7 +34,7 @@ def _against_known(energies: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
     tolerance = known["known_method"].map(TOLERANCE_EV_ATOM).astype(float)
     rows = energies.assign(gap=gap, tolerance=tolerance).join(known)[gap > tolerance / 2]
     value, expected = rows["formation_energy_ev_atom"], rows["known_ev_atom"]
-    atoms = parse_each(rows["source_formula"], lambda text: (parse_formula(text, typed=False).atoms,), ["n"])["n"]
+    atoms = parse_compounds(rows["source_formula"], typed=False)["atoms"]
     slips = {
         "has the wrong sign": -1,
         "is in kcal, not kJ": JOULES_IN_CALORIE,

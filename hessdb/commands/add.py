@@ -30,12 +30,14 @@ def run(args: Namespace) -> None:
     name = target.relative_to(folder).as_posix()
     stored = read_choices(target)
     choices = chosen(args, stored if is_there else read_choices(args.file))
-    file, _ = review(args.file, choices, name)
+    file, _, objection = review(args.file, choices, name)
     if is_there and choices == stored:
         print(f"Already added as {LAB / name}; nothing changed", file=sys.stderr)
         return
     if not len(file.energies):
         raise HessdbError("nothing was added: no row can be stored")
+    if objection:
+        raise HessdbError(f"nothing was added: {objection}")
     if len(file.rejected) and not args.skip_bad_rows:
         raise HessdbError(f"nothing was added: fix the {len(file.rejected):,} rejected rows, or pass --skip-bad-rows")
 

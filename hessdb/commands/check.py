@@ -8,26 +8,26 @@ The file is CSV, TSV, text or Excel, with a formula column and a formation entha
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from hessdb.etl.sources.lab import LabFile, place_of, read_choices, read_lab_file
-from hessdb.etl.sources.lab_doubts import doubts_about
+from hessdb.etl.sources.lab_doubts import doubts_about, is_off_standard
 from hessdb.etl.sources.lab_table import Choices
+from hessdb.known import known_values, objection_to_whole
 from hessdb.output import add_format_option, print_frame, warn
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.units import EXAMPLES
 
-_KNOWN = """
-    SELECT formula, formation_energy_ev_atom AS known_ev_atom, source AS known_source, method AS known_method
-    FROM (
-        SELECT formula, formation_energy_ev_atom, source, 'experiment' AS method, 0 AS rank FROM recommended
-        UNION ALL SELECT formula, formation_energy_ev_atom, source, 'experiment', 1 FROM measurements
-        UNION ALL SELECT formula, formation_energy_ev_atom, source, 'dft', 2 FROM energies WHERE method = 'dft'
-    )
-    WHERE source != $source AND formula IN (FROM wanted)
-    QUALIFY row_number() OVER (PARTITION BY formula ORDER BY rank, source, formation_energy_ev_atom) = 1
-"""
+
+TABLE_ROWS = 10_000
+
+
+class Review(NamedTuple):
+    file: LabFile
+    known: pd.DataFrame  # row for row with the file's energies
+    objection: str | None  # to the file as a whole
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,13 +36,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    file, known = review(args.file, chosen(args, read_choices(args.file)), args.file.name)
+    file, known, objection = review(args.file, chosen(args, read_choices(args.file)), args.file.name)
     rows = file.energies.join(known[["known_ev_atom", "known_source"]])
     if args.format == "table":  # leave out what is empty or the same for every lab file
-        rows = rows.drop(columns=["source", "method"]).loc[:, (rows.notna() & (rows != "")).any()]
+        rows = rows.drop(columns=["source", "method"]).loc[:, (rows.notna() & (rows != "")).any()][:TABLE_ROWS]
+        if len(file.energies) > TABLE_ROWS:
+            warn(f"the table shows the first {TABLE_ROWS:,} rows; --format csv prints all")
     if len(rows) or args.format != "table":
         print_frame(rows, args.format)
-    print(f"{len(file.energies):,} rows would be stored, and {len(file.rejected):,} rejected", file=sys.stderr)
+    if objection:
+        raise HessdbError(f"{args.file} would stop the build: {objection}")
+    print(f"{len(file.energies):,} of its rows would be stored, and {len(file.rejected):,} rejected", file=sys.stderr)
     return 1 if len(file.rejected) else 0
 
 
@@ -64,10 +68,12 @@ def chosen(args: Namespace, stored: Choices) -> Choices:
     return stored.model_copy(update=given)
 
 
-def review(path: Path, choices: Choices, name: str) -> tuple[LabFile, pd.DataFrame]:
+def review(path: Path, choices: Choices, name: str) -> Review:
     """Read the file, and tell the user of every row that is skipped, doubtful or rejected."""
     file = read_lab_file(path, choices, name)
-    known = _known(file.energies["formula"], f"lab:{name}")
+    formulas = file.energies["formula"]
+    values = known_values(formulas, f"lab:{name}")
+    known = values.drop_duplicates("formula").set_index("formula").reindex(formulas).set_index(formulas.index)
     for text in file.skipped:
         warn(f"not read as data: {text}")
     doubts = doubts_about(file.energies, known)
@@ -78,19 +84,4 @@ def review(path: Path, choices: Choices, name: str) -> tuple[LabFile, pd.DataFra
         index=False
     ):
         print(f"hessdb: rejected {place_of(sheet, line)}: {reason}  [{' '.join(raw.split())}]", file=sys.stderr)
-    return file, known
-
-
-def _known(formulas: pd.Series, source: str) -> pd.DataFrame:
-    """For each formula, the best value from any other source."""
-    from hessdb.database import connect
-
-    try:
-        with connect() as connection:
-            connection.register("wanted", formulas.drop_duplicates().to_frame())
-            known = connection.execute(_KNOWN, {"source": source}).df()
-    except HessdbError as error:
-        warn(f"the values are not compared with known ones: {error}")
-        known = pd.DataFrame(columns=["formula", "known_ev_atom", "known_source", "known_method"])
-    types = {"known_ev_atom": float, "known_source": "str", "known_method": "str"}
-    return known.set_index("formula").astype(types).reindex(formulas).set_index(formulas.index)
+    return Review(file, known, objection_to_whole(file.energies[~is_off_standard(file.energies)], values))

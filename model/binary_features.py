@@ -51,8 +51,7 @@ PROPERTIES = {
     "eta": Feature("Chemical hardness", "eV", "(ionization_energy_ev - electron_affinity_ev) / 2"),
     "r": Feature("Covalent radius", "Å", "covalent_radius_angstrom"),
     "Omega": Feature("Volume of an atom in the condensed element", "Å^3", "molar_volume_cm3_mol * 1.66054"),
-    "Tm": Feature("Melting point, as kT", "eV", "melting_point_k * 8.617333e-5"),
-    "Tb": Feature("Boiling point, as kT: a measure of cohesion", "eV", "boiling_point_k * 8.617333e-5"),
+    "Tm": Feature("Melting point", "K", "melting_point_k"),
     "v": Feature("Electrons that it can give: its group's valence", None, _VALENCE),
     "w": Feature(
         "Highest common oxidation state, at least 1", None, "if(max_oxidation_state < 1, 1, max_oxidation_state)"
@@ -75,7 +74,6 @@ COMBINED = {
     "Delta_chi": Feature("Difference in Pauling's electronegativity", "eV^0.5", "abs(chi_B - chi_A)"),
     "Delta_EN": Feature("Difference in Mulliken's electronegativity", "eV", "EN_B - EN_A"),
     "E_P": Feature("Pauling's extra energy of a polar bond", "eV", "pow(Delta_chi, 2)"),
-    "f_i": Feature("Pauling's ionicity", None, "1 - exp(-E_P / 4)"),
     "q": Feature(
         "Charge that flows until the potentials are equal", None, "(I_B + A_B - I_A - A_A) / (4 * (eta_A + eta_B))"
     ),
@@ -83,6 +81,9 @@ COMBINED = {
     "b_v": Feature("Ionic bonds an atom, limited by the group valences", None, "least(x_A * v_A, x_B * u_B)"),
     "b_w": Feature("Ionic bonds an atom, limited by A's highest oxidation state", None, "least(x_A * w_A, x_B * u_B)"),
     "b_c": Feature("Covalent bonds an atom", None, "least(x_A * c_A, x_B * c_B)"),
+    "b_pi": Feature("Pi bonds an atom that B gives up to bond to A", None, "pi_B * b_w / greatest(u_B, 1)"),
+    "E_w": Feature("Pauling's energy of the ionic bonds", "eV", "b_w * E_P"),
+    "E_c": Feature("Pauling's energy of the covalent bonds", "eV", "b_c * E_P"),
     "S": Feature(
         "Miedema's area of contact between unlike atoms",
         "Å^2",
@@ -100,7 +101,7 @@ FEATURES = OF_ELEMENTS | COUNTS | COMBINED
 GROUPS = {
     "free_atom": ["IP", "EA", "EN", "HL", "LL", "rs", "rp", "rd"],
     "tabulated": ["Z", "period", "group", "MN", "M", "Ns", "Np", "Nd", "chi", "I", "A", "eta", "r", "Omega", "Tm"],
-    "bonding": ["Delta_chi", "Delta_EN", "q", "d", "b_v", "b_w", "b_c", "S"],
+    "bonding": ["Delta_chi", "Delta_EN", "q", "d", "b_v", "b_w", "b_c", "b_pi", "E_w", "E_c", "S"],
     "x": ["x_A", "x_B"],
 } | {name: [f"{name}_A", f"{name}_B"] for name in PROPERTIES}
 

@@ -32,7 +32,7 @@ def fitter(settings: Settings, space: FeatureSpace) -> Fit:
         search = SISSORegressor(**settings["search"], n_jobs=-1, units=units, domain=space.domain[features.columns])
         searched = sample_of(energies, MAX_SEARCHED_ROWS)
         search.fit(features.loc[searched.index], searched)
-        return Fitted(least_squares(search.model_.terms, features, energies), {})
+        return Fitted(least_squares(search.model_.terms, features, energies, search.fit_intercept), {})
 
     return fit
 

@@ -156,7 +156,7 @@ def test_table_is_valid_and_prefers_a_users_file_then_the_lowest_energy(tmp_path
     (tmp_path / "mine.cif").write_text(HALITE)
     table = read_structures(tmp_path)
     assert set(table.columns) == set(tables.Structure.model_fields)
-    assert row_errors(table, tables.Structure).empty
+    assert row_errors(table, tables.Structure).isna().all()
     preferred = table[table.is_preferred].set_index("formula")
     assert sorted(preferred.index) == sorted(set(table.formula))
     assert preferred.structure_id["NaCl"] == "cif:mine.cif"

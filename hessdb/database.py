@@ -1,6 +1,9 @@
 """Opening the database."""
 
 import os
+import re
+from argparse import ArgumentParser
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
@@ -13,13 +16,35 @@ from hessdb.schema.sql import literal
 from hessdb.schema.version import check_format_version
 
 
-def connect(project: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConnection:
-    """A read-only connection to a project's database: by default, the project that holds the current folder."""
+def connect(
+    project: str | os.PathLike[str] | None = None, *, rev: str | None = None, attach: Mapping[str, str] | None = None
+) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to a project's database: by default, the project that holds the current folder.
+
+    `rev` opens a commit, tag, DVC experiment or snapshot id instead. `attach={"old": "v1"}` adds v1 as `old.*`.
+    """
     root = Path(project) if project else find_root()
+    attach = attach or {}
+    if unfit := [name for name in attach if not re.fullmatch(r"(?i)(?!(hess|main|memory|system|temp)$)[a-z]\w*", name)]:
+        raise HessdbError(f"a version cannot be attached as {unfit[0]!r}; choose a plain name such as `old`")
+    connection = duckdb.connect()
+    for name, version in {**attach, **({"hess": rev} if rev is not None else {})}.items():
+        from hessdb.versions import attach_version, folder_of  # loads pandas, which plain queries do without
+
+        attach_version(connection, name, folder_of(version, root))
+    if rev is None:
+        _attach_workspace(connection, root)
+    return connection
+
+
+def add_rev_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--rev", help="answer from this commit, tag, DVC experiment or snapshot id")
+
+
+def _attach_workspace(connection: duckdb.DuckDBPyConnection, root: Path) -> None:
     if not (root / DATABASE).exists():
         raise HessdbError(f"there is no {root / DATABASE} yet; build it with `dvc repro`")
     # Connecting to the path would, after a rebuild, reuse the old file while any connection to it is open.
-    connection = duckdb.connect()
     try:
         connection.execute(f"ATTACH {literal(root / DATABASE)} AS hess (READ_ONLY); USE hess")
     except duckdb.IOException as error:
@@ -29,4 +54,3 @@ def connect(project: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyCon
     if changed := changed_files(root, dict(connection.execute("FROM build_inputs").fetchall())):
         others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
         warn(f"the database is stale: {changed[0]}{others} changed since it was built; run `dvc repro`")
-    return connection

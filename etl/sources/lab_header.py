@@ -46,7 +46,7 @@ _UNCERTAINTY = re.compile(
 )
 _NAMES = {
     "unit": r"(?:energy |enthalpy |value )?(?:units?|einheit|unite)",
-    "phase": r"(?:crystal |physical )?(?:phase|state|polymorph|structure|form|modification)(?: of matter)?|zustand|etat",
+    "phase": r"(?:crystal |physical )?(?:phase|state|polymorph|structure|form|modification)|state of matter|zustand",
     "kind": r"quantity|property|(?:value |energy |data )?type|kind|method",
     "temperature": r"(?!.*(?:melt|synth|anneal|sinter|calorim|bath|furnace|transition|err|unc))"
     r"(?:t(?: ?(?:ref|exp|meas))?(?: in)?(?: (?:deg )?(?:o?c|k|f|kelvin|celsius))?|.*\btemp(?:eratur[ea]?)?\b.*)",

@@ -20,7 +20,6 @@ from hessdb.output import add_format_option, print_frame, warn
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.units import EXAMPLES
 
-
 TABLE_ROWS = 10_000
 
 

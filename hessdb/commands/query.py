@@ -5,7 +5,7 @@ hessdb query compound --set formula=Li2O2
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from hessdb.database import connect
+from hessdb.database import add_rev_option, connect
 from hessdb.output import add_format_option, print_result, print_rows
 from hessdb.project import find_root
 from hessdb.questions import ask, find_questions
@@ -14,7 +14,8 @@ from hessdb.schema.errors import HessdbError
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", help="the question to run; without it, list them")
-    parser.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", dest="settings")
+    parser.add_argument("--set", action="append", default=[], type=key_and_value, metavar="KEY=VALUE", dest="settings")
+    add_rev_option(parser)
     add_format_option(parser)
 
 
@@ -27,13 +28,13 @@ def run(args: Namespace) -> None:
         ]
         print_rows(["name", "settings", "question"], rows, args.format)
     elif question := questions.get(args.name.removesuffix(".sql")):
-        with connect() as connection:
+        with connect(rev=args.rev) as connection:
             print_result(ask(connection, question, dict(args.settings)), args.format)
     else:
         raise HessdbError(f"there is no query {args.name!r}; choose from {', '.join(questions)}")
 
 
-def _setting(text: str) -> tuple[str, str]:
+def key_and_value(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"write {text!r} as KEY=VALUE")

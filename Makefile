@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: build test lint
+.PHONY: build test lint dictionary
 build: .venv/installed
 	.venv/bin/dvc repro
 
@@ -15,6 +15,9 @@ lint: .venv/installed
 	@rm -rf build/typing && mkdir -p build/typing/hessdb
 	@for path in hessdb/* schema etl model queries; do ln -s ../../../$$path build/typing/hessdb/; done
 	cd build/typing && ../../.venv/bin/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p hessdb
+
+dictionary: .venv/installed
+	.venv/bin/python -m hessdb.schema.dictionary > docs/data-dictionary.md
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -28,7 +28,7 @@ stages:
   snapshot:
     cmd: sh stage.sh snapshot
     deps: [data/ingested, data/lab, data/corrections.yaml, hessdb/stages/snapshot.py, schema, etl]
-    params: [sources, validate]
+    params: [sources, validate, snapshot_from]
     outs: [data/snapshot]
     metrics: [{metrics/data.json: {cache: false}}]
 
@@ -45,6 +45,21 @@ stages:
       params: ["models.${key}", folds]
       outs: ["data/results/${key}", {"plots/${key}.csv": {cache: false}}]
       metrics: [{"metrics/${key}.json": {cache: false}}]
+
+  paper:
+    cmd: sh stage.sh paper
+    deps:
+      - data/snapshot/published.parquet
+      - data/snapshot/dft.parquet
+      - data/snapshot/elements.parquet
+      - data/snapshot/structures.parquet
+      - data/results/stability
+      - hessdb/stages/paper.py
+      - schema
+      - model
+    params: [paper]
+    outs: [data/results/paper]
+    metrics: [{metrics/paper.json: {cache: false}}]
 
   publish:
     cmd: sh stage.sh publish

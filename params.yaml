@@ -37,6 +37,8 @@ oqmd:
 elements:
   table: etl/tables/free_atom.csv  # or your own (docs/elements.md)
 
+snapshot_from:  # a tag, commit or snapshot id, to fit today's models to older data (docs/versions.md)
+
 validate:
   min_rows: {pymatgen: 2000, ssub: 1600, janaf: 300, mp: 1, oqmd: 300000}  # live MP can be limited to a few elements
   ratio_to_dft: [0.6, 1.6]  # for the median of a source's values over DFT's
@@ -45,3 +47,62 @@ validate:
 folds:
   n_folds: 10
   seed: 0
+
+models:
+  random_forest:
+    estimator: random_forest
+    builds_on: data/results/stability
+    features: [free_atom, tabulated, x, bonding]
+    order_by: chi
+    n_trees: 100
+    max_features: 0.2
+  kernel_ridge:
+    estimator: kernel_ridge
+    builds_on: data/results/stability
+    features: [free_atom, tabulated, x, bonding]
+    order_by: chi
+    kernel: laplacian
+    grid: {alpha: [0.003, 0.03], gamma: [0.003, 0.01]}
+  sisso_1d:
+    estimator: sisso
+    builds_on: data/results/stability
+    features: [free_atom, Z, x]
+    order_by: EN
+    search: {n_terms: 1, search: classic}
+  sisso_2d:
+    estimator: sisso
+    builds_on: data/results/stability
+    features: [free_atom, Z, x]
+    order_by: EN
+    search: {n_terms: 2, search: classic}
+  sisso_3d:
+    estimator: sisso
+    builds_on: data/results/stability
+    features: [free_atom, Z, x]
+    order_by: EN
+    search: {n_terms: 3, search: classic}
+  sisso_best: &best
+    estimator: sisso
+    builds_on: data/results/stability
+    features: [E_w, E_c, Delta_chi, b_w, b_pi, S, x_A, d, r_A, EA_B, eta_B]
+    order_by: chi
+    search: {n_terms: 3, operators: ["*", "/"], search: refined}
+
+paper:
+  elements: [Li, Be, B, C, N, O, F, Na, Mg, Al, Si, P, S, Cl, K, Ca, Cu, Zn, Ga, Ge, As, Se, Br, Rb, Sr, Ag, Cd, In, Sn, Sb, Te, I, Cs, Ba]
+  max_count: 5
+  folds: {n_folds: 5, seed: 0}
+  features: [free_atom, tabulated, m, n, x]
+  selection: {n_trees: 200, n_selected: 20}
+  class_limits_ev_atom: [-2, -1, -0.5]
+  structure_forest: {n_trees: 200, max_features: 0.33}
+  cgcnn: false
+  also_fitted_to_mp: [sisso_1d, sisso_2d, sisso_3d, sisso_best]
+  models:
+    svr: {estimator: svr, epsilon: 0.03, grid: {C: [3, 30, 300], gamma: [0.001, 0.003, 0.01]}}
+    kernel_ridge: {estimator: kernel_ridge, kernel: rbf, grid: {alpha: [0.001, 0.01, 0.1], gamma: [0.001, 0.003, 0.01]}}
+    random_forest: {estimator: random_forest, n_trees: 150, max_features: [0.33, 1.0]}
+    sisso_1d: {estimator: sisso, select: true, search: {n_terms: 1, search: classic}}
+    sisso_2d: {estimator: sisso, select: true, search: {n_terms: 2, search: classic}}
+    sisso_3d: {estimator: sisso, select: true, search: {n_terms: 3, search: classic}}
+    sisso_best: *best

@@ -30,7 +30,7 @@ def element_table(own_table: Path) -> pd.DataFrame:
     given = read_element_table(own_table)
     # A given column replaces the whole of ours: two recipes for one property must not mix.
     elements = tabulated.drop(columns=given.columns, errors="ignore").join(given, on="symbol")
-    if len(errors := row_errors(elements, tables.Element)):
+    if len(errors := row_errors(elements, tables.Element).dropna()):
         raise HessdbError(f"{own_table}: {elements['symbol'][errors.index[0]]}: {errors.iloc[0]}")
     return elements
 

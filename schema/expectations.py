@@ -19,7 +19,7 @@ class Suite(NamedTuple):
 
 
 def table_suite(table: type[Table], tables: Mapping[str, pd.DataFrame]) -> Suite:
-    frame = tables[table.table]
+    frame = tables[table.table].reset_index(drop=True)
     # Keys and references become flags first: Great Expectations is slow at matching large sets of text.
     flags = {f"({', '.join(table.key)}) is unique": ~frame.duplicated(list(table.key))}
     for name, parent in table.references.items():
@@ -35,12 +35,12 @@ def _declared(table: type[Table]) -> Iterator[tuple[str, gx.Expectation]]:
     if table.table not in MAY_BE_EMPTY:
         yield "it has rows", gx.ExpectTableRowCountToBeBetween(min_value=1)
     for column in table.columns():
-        name, low, high = column.name, column.minimum, column.maximum
+        name = column.name
         if not column.nullable:
             yield f"{name} is never empty", gx.ExpectColumnValuesToNotBeNull(column=name)
-        if low is not None or high is not None:
-            span = f"at least {low:g}" if high is None else f"from {low:g} to {high:g}"
-            yield f"{name} is {span}", gx.ExpectColumnValuesToBeBetween(column=name, min_value=low, max_value=high)
+        if column.span:
+            within = gx.ExpectColumnValuesToBeBetween(column=name, min_value=column.minimum, max_value=column.maximum)
+            yield f"{name} ranges {column.span}", within
         if column.choices:
             one_of = gx.ExpectColumnDistinctValuesToBeInSet(column=name, value_set=list(column.choices))
             yield f"{name} is one of {', '.join(column.choices)}", one_of

@@ -44,6 +44,12 @@ class Column(NamedTuple):
     def comment(self) -> str:
         return f"{self.description} ({self.unit})" if self.unit else self.description
 
+    @property
+    def span(self) -> str:
+        """The range in words, if there is one."""
+        ends = (("from", self.minimum), ("up to" if self.minimum is None else "to", self.maximum))
+        return " ".join(f"{word} {end:g}" for word, end in ends if end is not None)
+
 
 class Table(BaseModel):
     """A subclass is a table, its docstring says what one row is, and an instance is a valid row."""

@@ -8,9 +8,14 @@ from hessdb.stages._results import write_metrics
 
 
 def run(params: Params) -> None:
-    tables = gather(INGESTED, params["sources"], LAB, CORRECTIONS)
-    print(f"Validating {len(tables['energies']):,} energies of {len(tables['compounds']):,} compounds", flush=True)
-    write_validated(tables, SNAPSHOT, params["validate"])
+    if rev := params["snapshot_from"]:
+        from hessdb.versions import restore_snapshot
+
+        restore_snapshot(str(rev))
+    else:
+        tables = gather(INGESTED, params["sources"], LAB, CORRECTIONS)
+        print(f"Validating {len(tables['energies']):,} energies of {len(tables['compounds']):,} compounds", flush=True)
+        write_validated(tables, SNAPSHOT, params["validate"])
     snapshot = Snapshot(SNAPSHOT)
     write_metrics("data", {"snapshot_id": snapshot.id, **data_metrics(snapshot)})
     print(f"Snapshot {snapshot.id}")

@@ -1,0 +1,189 @@
+"""From reported rows to a validated snapshot and its recommended values, on tables of a few rows."""
+
+import random
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from hessdb.etl.assemble import write_validated
+from hessdb.etl.compounds import compound_tables
+from hessdb.etl.corrections import read_corrections
+from hessdb.etl.elements import element_table
+from hessdb.etl.rows import standardise
+from hessdb.questions import ask, find_questions
+from hessdb.schema.errors import HessdbError
+from hessdb.schema.snapshot import TABLE_OF_PART, Snapshot, write_snapshot
+from hessdb.schema.tables import Structure
+
+ROOT = Path(__file__).parents[1]
+ELEMENTS = element_table(ROOT / "etl/tables/free_atom.csv")
+VALIDATE = {"min_rows": {}, "ratio_to_dft": [0.6, 1.6], "min_shared_compounds": 3}
+SALTS = [("MgO", -3.1), ("NaCl", -2.1), ("CaO", -3.3)]
+
+
+@pytest.fixture
+def tables_of(tmp_path):
+    def tables_of(corrections="", **sources):
+        """Each source is a list of (formula, eV/atom), or of (formula, eV/atom, other columns)."""
+        described, read = [], []
+        for name, values in sources.items():
+            source, method = name.replace("lab_", "lab:"), "dft" if name in {"mp", "oqmd"} else "experiment"
+            rows = pd.DataFrame({"source_formula": f, "source_value": v, **dict(*more)} for f, v, *more in values)
+            read.append(standardise(rows.assign(source_row=rows.index + 1, source_unit="eV/atom"), source, method))
+            described.append(
+                {"source": source, "method": method} | dict.fromkeys(["version", "citation", "licence", "sha256"], "x")
+            )
+        energies, rejected = (pd.concat(frames, ignore_index=True) for frames in zip(*read, strict=True))
+        (tmp_path / "corrections.yaml").write_text(corrections)
+        return compound_tables(energies) | {
+            "sources": pd.DataFrame(described),
+            "energies": energies,
+            "rejected": rejected,
+            "elements": ELEMENTS,
+            "corrections": read_corrections(tmp_path / "corrections.yaml", energies, {"janaf"}),
+        }
+
+    return tables_of
+
+
+@pytest.fixture
+def snapshot_of(tables_of, tmp_path):
+    def snapshot_of(*corrections, **sources):
+        write_snapshot(tables_of(*corrections, **sources), tmp_path / "snapshot")
+        return Snapshot(tmp_path / "snapshot", set(TABLE_OF_PART) - {"checks", "structures"})
+
+    return snapshot_of
+
+
+@pytest.fixture
+def recommended(snapshot_of):
+    return lambda *corrections, **sources: snapshot_of(*corrections, **sources).table("recommended").iloc[0]
+
+
+def test_the_id_follows_the_content_and_not_the_order(tables_of, tmp_path):
+    tables = tables_of(ssub=SALTS, mp=SALTS)
+    shuffled = {name: frame.sample(frac=1, random_state=0) for name, frame in tables.items()}
+    nudged = tables_of(ssub=[("MgO", -3.1 + 1e-12), *SALTS[1:]], mp=SALTS)
+    ids = [write_snapshot(each, tmp_path / str(n)) for n, each in enumerate([tables, shuffled, nudged])]
+    assert ids[0] == ids[1] != ids[2]
+    assert (tmp_path / "0/dft.parquet").read_bytes() == (tmp_path / "2/dft.parquet").read_bytes()
+
+
+def test_copies_count_once_and_independent_values_outvote_them(recommended):
+    copied = {"pymatgen": [("MgO", -3.5)], "ssub": [("MgO", -3.501)], "mp": [("MgO", -3.5)]}
+    best = recommended(**copied, lab_a=[("MgO", -3.10, {"source_uncertainty": 0.005})], lab_b=[("MgO", -3.14)])
+    assert best[["formation_energy_ev_atom", "sources", "n_independent"]].tolist() == [-3.10, "lab:a, lab:b", 2]
+    assert best["uncertainty_ev_atom"] == pytest.approx(0.02)
+    assert (best["has_conflict"], best["conflicting_sources"]) == (True, "pymatgen, ssub")
+
+
+def test_dft_settles_a_tie_between_measurements(recommended):
+    best = recommended(pymatgen=[("InBr", -0.106)], ssub=[("InBr", -0.908)], mp=[("InBr", -0.8)])
+    assert (best["source"], best["has_conflict"]) == ("ssub", True)
+
+
+def test_dft_never_overrules_agreeing_measurements(snapshot_of):
+    snapshot = snapshot_of(pymatgen=[("BaBr2", -2.96)], ssub=[("BaBr2", -2.961)], mp=[("BaBr2", -1.5)])
+    best = snapshot.table("recommended").iloc[0]
+    assert (best["formation_energy_ev_atom"], best["has_conflict"], best["n_independent"]) == (-2.96, False, 1)
+    assert ask(snapshot.connection, find_questions(ROOT)["suspect_values"], {}).df().empty
+
+
+def test_the_odd_one_out_is_listed_as_suspect(snapshot_of):
+    snapshot = snapshot_of(pymatgen=[("ZrPt", -1.08)], ssub=[("PtZr", -1.56)], mp=[("Pt1Zr1", -1.09)])
+    suspects = ask(snapshot.connection, find_questions(ROOT)["suspect_values"], {}).df()
+    assert suspects[["formula", "source"]].to_numpy().tolist() == [["ZrPt", "ssub"]]
+
+
+def test_a_compilation_gives_its_lowest_phase_and_a_lab_the_median_of_its_repeats(recommended):
+    values = [("TiO2", -3.20), ("Ti2O4", -3.26), ("TiO2", -3.21)]
+    assert recommended(ssub=values)["formation_energy_ev_atom"] == -3.26
+    assert recommended(lab_a=values)["formation_energy_ev_atom"] == -3.21
+
+
+def test_a_value_far_from_room_temperature_is_not_recommended(recommended):
+    rows = [("MgO", -3.3, {"temperature_k": 1200}), ("MgO", -3.1, {"temperature_k": 300})]
+    assert recommended(lab_a=rows)["formation_energy_ev_atom"] == -3.1
+
+
+def test_experiment_joins_dft_on_the_key_or_else_the_nearest_twin(snapshot_of):
+    snapshot = snapshot_of(
+        pymatgen=[("La17Ni83", -0.27), ("La20Ni80", -0.3)],
+        mp=[("LaNi5", -0.28), ("LaNi5", -0.2), ("La21Ni106", -0.9)],
+        oqmd=[("LaNi5", -0.29), ("La17Ni83", -0.1)],
+    )
+    assert snapshot.table("dft_matches").to_numpy().tolist() == [
+        ["La17Ni83", "mp", "LaNi5", -0.28],
+        ["La17Ni83", "oqmd", "La17Ni83", -0.1],
+    ]
+
+
+ENTRY = "- {formula: BrIn, source: pymatgen, published_ev_atom: -0.106, reason: wrong, %s}\n"
+INBR = {"pymatgen": [("InBr", -0.1062)], "ssub": [("InBr", -0.5)]}
+
+
+@pytest.mark.parametrize(
+    ("action", "value", "conflict"),
+    [
+        ("action: flag", -0.5, True),
+        ("action: exclude", -0.5, False),
+        ("action: replace, replacement_ev_atom: -0.9, citation: A book", -0.9, True),
+    ],
+)
+def test_corrections_change_the_recommendation_and_keep_the_published_value(snapshot_of, action, value, conflict):
+    snapshot = snapshot_of(ENTRY % action, **INBR)
+    best = snapshot.table("recommended").iloc[0]
+    assert (best["formation_energy_ev_atom"], best["has_conflict"]) == (value, conflict)
+    assert snapshot.table("energies")["formation_energy_ev_atom"].tolist() == [-0.1062, -0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ENTRY.replace("0.106", "0.2") % "action: flag", "but pymatgen has -0.106"),
+        (ENTRY.replace("pymatgen", "pymatgn") % "action: flag", "pymatgn has no measurement"),
+        (ENTRY % "action: replace, replacement_ev_atom: -0.9", "needs replacement_ev_atom and citation"),
+        (ENTRY % "action: delete", "entry 1: action"),
+        (ENTRY % "action: flag" * 2, "entry 2: an earlier entry"),
+        ("formula: InBr", "must be a list"),
+        ("- {", "not valid YAML"),
+    ],
+)
+def test_a_correction_that_does_not_fit_stops_the_build(tables_of, text, message):
+    with pytest.raises(HessdbError, match=message):
+        tables_of(text, **INBR)
+
+
+def test_a_correction_to_a_source_that_is_off_is_left_alone(tables_of):
+    assert tables_of(ENTRY.replace("pymatgen", "janaf") % "action: flag", **INBR)["corrections"].empty
+
+
+def test_validation_names_every_failure_and_writes_nothing(tables_of, tmp_path):
+    tables = tables_of(ssub=[(formula, value / 4.184) for formula, value in SALTS], mp=SALTS)
+    tables["compounds"] = tables["compounds"].iloc[[0, 0, 1]].reset_index(drop=True)
+    tables["elements"] = ELEMENTS.assign(en_pauling=ELEMENTS["en_pauling"] * 10)
+    tables["structures"] = pd.DataFrame(columns=list(Structure.model_fields))
+    with pytest.raises(HessdbError) as failure:
+        write_validated(tables, tmp_path / "snapshot", VALIDATE | {"min_rows": {"mp": 4}})
+    for expected in (
+        "compounds: expected that (formula) is unique",
+        "energies: expected that every formula is in compounds; found 2 rows that break it, such as CaO",
+        "elements: expected that en_pauling ranges from 0 to 4",
+        "source mp: expected that it has at least 4 valid rows",
+        "source ssub: expected that the median ratio of its values to mp's is from 0.6 to 1.6",
+    ):
+        assert expected in str(failure.value)
+    assert not (tmp_path / "snapshot").exists()
+
+
+def test_the_recommendation_is_always_one_sources_value_whatever_their_order(snapshot_of):
+    chance = random.Random(0)
+    formulas = [f"Fe{n}O" for n in range(1, 12)]
+    names = ["pymatgen", "ssub", "lab_a", "lab_b", "mp"]
+    sources = {name: [(f, round(chance.uniform(-1.3, -1), 2)) for f in chance.sample(formulas, 8)] for name in names}
+    snapshot = snapshot_of(**sources)
+    best, votes = snapshot.table("recommended"), snapshot.table("measurements")
+    assert len(best.merge(votes, on=["formula", "source", "formation_energy_ev_atom"])) == votes["formula"].nunique()
+    reordered = snapshot_of(**{name: sources[name][::-1] for name in reversed(names)})
+    pd.testing.assert_frame_equal(reordered.table("recommended"), best)

@@ -56,7 +56,7 @@ def _value(connection: duckdb.DuckDBPyConnection, name: str, text: str, default:
     if name == "formula":
         known = connection.execute(f"SELECT formula FROM spellings WHERE spelling = {literal(text)}").fetchall()
         return literal(known[0][0] if known else parse_formula(text).key)
-    if name in {"system", "element", "anion"}:
+    if name in {"system", "element"}:
         return literal("-".join(parse_system(text)))
     if re.fullmatch(r"-?[\d.]+", default):
         if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text.strip()):

@@ -28,6 +28,8 @@ def publish(snapshot: Snapshot, results: Sequence[Path], inputs: Mapping[str, st
         notices = _keep_users_work(draft, destination, names) if draft.exists() else []
         with duckdb.connect(draft, config=CONFIG) as database:
             load(database, snapshot, results, inputs)
+        # Reopened, because DuckDB words a view's definition differently once it has been stored.
+        with duckdb.connect(draft, config=CONFIG) as database:
             record_objects(database, names)
             database.execute("CHECKPOINT")  # closing would hide a full disk, and leave the rows in the log
         flush_to_disk(draft)

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import pytest
 from filelock import FileLock
@@ -86,12 +86,13 @@ def merge(settings, changes):
 def write_sample_wheel(folder):
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "hessdb_sample-1-py3-none-any.whl"
+    files = {file.relative_to(SAMPLE).as_posix(): file.read_bytes() for file in sorted(SAMPLE.rglob("*.*"))}
+    files["exp_compounds.json.gz"] = gzip.compress(files["exp_compounds.json"], mtime=0)
+    files["hessdb_sample-1.dist-info/METADATA"] = b"Metadata-Version: 2.1\nName: hessdb-sample\nVersion: 1\n"
+    files["hessdb_sample-1.dist-info/WHEEL"] = b"Wheel-Version: 1.0\nTag: py3-none-any\n"
     with ZipFile(path, "w") as wheel:
-        for file in SAMPLE.rglob("*.*"):
-            wheel.write(file, file.relative_to(SAMPLE))
-        wheel.writestr("exp_compounds.json.gz", gzip.compress((SAMPLE / "exp_compounds.json").read_bytes(), mtime=0))
-        wheel.writestr("hessdb_sample-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: hessdb-sample\nVersion: 1\n")
-        wheel.writestr("hessdb_sample-1.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+        for name, content in files.items():
+            wheel.writestr(ZipInfo(name), content)
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 

@@ -13,7 +13,6 @@ from hessdb.model.sisso.settings import Settings
 
 TILE_SECONDS = 0.1
 SINGLE_RATE = 80e9  # multiply-adds a second
-REFINING_PASSES = 3  # typical, for each term after the first
 _SMALLER_SPACE = "Reduce the rung, the features or the operators, cap max_complexity, or give units"
 
 
@@ -63,8 +62,10 @@ def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Set
     n_stored, n_rows = candidates.features.values.shape
     screening = settings.n_terms * _pass_seconds(candidates, 2)
     if settings.search == "refined":
-        for n_terms in range(2, settings.n_terms + 1):
-            screening += REFINING_PASSES * _pass_seconds(candidates, settings.n_starts + n_terms)
+        screening += _pass_seconds(candidates, 2)
+        for n_terms in range(2, settings.n_terms + 1):  # a typical course: the real one depends on the data
+            screening += 4 * _pass_seconds(candidates, n_terms + 2)
+            screening += 1.5 * settings.n_starts * _pass_seconds(candidates, 5 * n_terms + 2)
     pools = [min(sum(settings.screen_sizes[:n]), candidates.count) for n in range(1, settings.n_terms + 1)]
     subsets = sum(comb(pool, n_terms) for n_terms, pool in enumerate(pools, 1))
     correlations = sum(comb(pool, 2) for pool in pools[1:])

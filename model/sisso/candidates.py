@@ -34,7 +34,7 @@ class Candidates:
         listed = [features.candidates(NONE, everything)]
         for operator in operators:
             if not is_binary(operator):
-                operands = features.operands_of(operator, settings.rung, cap, settings.strict_units)
+                operands = features.arguments_for(operator, settings.rung, cap, settings.strict_units)
                 listed.append(features.candidates(operator, operands))
 
         groups = group_numbers(features.rung, features.unit_numbers, *np.abs(features.signature).T)

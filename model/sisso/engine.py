@@ -13,8 +13,9 @@ from hessdb.model.sisso.candidates import Candidates
 from hessdb.model.sisso.checkpoint import Checkpoint
 from hessdb.model.sisso.model import Model
 from hessdb.model.sisso.problem import Problem
-from hessdb.model.sisso.runner import Runner
+from hessdb.model.sisso.refine import refined
 from hessdb.model.sisso.rungs import build_features
+from hessdb.model.sisso.runner import Runner
 from hessdb.model.sisso.search import Search, classic
 from hessdb.model.sisso.settings import Settings
 
@@ -45,7 +46,7 @@ def solve(
                 print(expected, file=sys.stderr)
                 runner.show_progress(expected.seconds)
             search = Search(problem, settings, candidates, runner)
-            found = [fits for _, fits in classic(search)]
+            found = list(refined(search) if settings.search == "refined" else classic(search))
         saved.discard()
         if not found[-1]:
             raise ValueError(_too_few_candidates(settings))

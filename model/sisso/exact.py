@@ -18,7 +18,8 @@ _vectorised = njit(
 
 
 class Criteria(NamedTuple):
-    vectors: np.ndarray  # [context, orthonormal held terms and then the residual, sample]
+    vectors: np.ndarray  # for each context in turn, rows of orthonormal held terms and then the residual
+    edges: np.ndarray  # where each context's rows begin
     probes: np.ndarray  # two fixed random unit vectors
     root_weights: np.ndarray
     mean_weights: np.ndarray  # sum to one in each task, or are all zero if nothing is to be centred
@@ -52,7 +53,8 @@ def rescore(
             if criteria.smallest <= peak <= criteria.largest:
                 size = max(peak, peaks[left]) if ADD <= operator <= DISTANCE else peak
                 fingerprint = _standardise(f, size, criteria, lengths)
-        scores[hit] = _score(f, lengths, criteria.vectors[context], criteria.bounds) if fingerprint >= 0 else -1
+        vectors = criteria.vectors[criteria.edges[context] : criteria.edges[context + 1]]
+        scores[hit] = _score(f, lengths, vectors, criteria.bounds) if fingerprint >= 0 else -1
         fingerprints[hit] = fingerprint
 
 

@@ -37,7 +37,8 @@ class SISSORegressor(RegressorMixin, BaseEstimator):
     task_weighting : "equal" averages the tasks' mean square errors; "rows" weights every row alike.
     magnitudes : the range that a term's largest absolute value must lie in. By default the classic screens use
         (1e-3, 1e5), as the Fortran code does, and the refinement uses none.
-    n_starts : the number of dissimilar partial models that each pass of the refined search tries to complete.
+    n_starts : the refined search stops when this many fresh starts in a row bring no gain. With 0 it only
+        replaces one term at a time, which is several times quicker.
     n_models : the length of each ranking.
     scheduler : the address of a Dask scheduler to run on.
     checkpoint : a folder where a long search saves its progress, and from which it resumes.

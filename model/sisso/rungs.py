@@ -6,7 +6,18 @@ import numpy as np
 
 from hessdb.model.sisso.budget import check_stored
 from hessdb.model.sisso.codes import decode, encode
-from hessdb.model.sisso.operators import DIVIDE, MULTIPLY, NONE, NUMBER, SUBTRACT, apply, is_additive, is_binary
+from hessdb.model.sisso.operators import (
+    BY_NUMBER,
+    DISTANCE,
+    DIVIDE,
+    MULTIPLY,
+    NONE,
+    NUMBER,
+    SUBTRACT,
+    apply,
+    is_additive,
+    is_binary,
+)
 from hessdb.model.sisso.pairs import Pairs
 from hessdb.model.sisso.problem import CONSTANT, Problem
 from hessdb.model.sisso.settings import Settings
@@ -39,9 +50,9 @@ def _new_features(features: Features, domain: np.ndarray, rung: int, settings: S
         for start in range(0, len(codes), batch):
             _, left, right = decode(codes[start : start + batch])
             values, units = apply(operator, features.values, left, right), features.units_of(operator, left, right)
-            new = Features.describe(
-                codes[start : start + batch], values, apply(operator, domain, left, right), rung, units
-            )
+            has_root = _has_hidden_root(features, domain, operator, left, right) if domain.size else False
+            beyond = apply(operator, domain, left, right)
+            new = Features.describe(codes[start : start + batch], values, beyond, rung, units, has_root)
             size = np.maximum(new.peak, features.peak[left]) if is_additive(operator) else new.peak
             with np.errstate(invalid="ignore"):
                 varies = np.ptp(values, axis=1) > CONSTANT * size
@@ -64,7 +75,7 @@ def _recipes(features: Features, rung: int, settings: Settings) -> Iterator[tupl
 
     for operator in operators:
         if not is_binary(operator):
-            operands = features.operands_of(operator, rung, cap, settings.strict_units)
+            operands = features.arguments_for(operator, rung, cap, settings.strict_units)
             yield operator, features.candidates(operator, operands)
             continue
         left, right = pairs[operator].listed()
@@ -81,3 +92,14 @@ def _recipes(features: Features, rung: int, settings: Settings) -> Iterator[tupl
 def _is_factor(features: Features, factor: np.ndarray, product: np.ndarray) -> np.ndarray:
     operator, left, right = decode(features.codes[product])
     return (operator == MULTIPLY) & ((left == factor) | (right == factor))
+
+
+def _has_hidden_root(
+    features: Features, domain: np.ndarray, operator: int, left: np.ndarray, right: np.ndarray
+) -> np.ndarray:
+    """Whether a new feature touches zero between rows without changing sign, as |a − b| and (a − b)² can."""
+    if operator == DISTANCE:
+        difference = np.hstack([apply(SUBTRACT, values, left, right) for values in (features.values, domain)])
+        return (difference.min(axis=1) <= 0) & (difference.max(axis=1) >= 0)
+    keeps_roots = operator in (MULTIPLY, DIVIDE) or (BY_NUMBER[operator].power or 0) > 0
+    return keeps_roots & features.has_root[left] | (operator == MULTIPLY) & features.has_root[right]

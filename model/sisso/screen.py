@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hessdb.model.sisso.blocks import BLOCK, pack
+from hessdb.model.sisso.blocks import BLOCK
 from hessdb.model.sisso.budget import TILE_SECONDS, listed_seconds, pair_seconds
-from hessdb.model.sisso.candidates import Candidates, Family
+from hessdb.model.sisso.candidates import Candidates
 from hessdb.model.sisso.codes import decode
 from hessdb.model.sisso.exact import rescore
-from hessdb.model.sisso.operators import DIVIDE, MULTIPLY, NONE, apply
-from hessdb.model.sisso.pairs import Pairs
+from hessdb.model.sisso.operators import NONE, apply
 from hessdb.model.sisso.query import Query
 from hessdb.model.sisso.runner import Runner, Tile
-from hessdb.model.sisso.shortlist import Shortlist
-from hessdb.model.sisso.sieve import Scratch, Strip, sift
+from hessdb.model.sisso.shortlist import Shortlist, ranks
+from hessdb.model.sisso.sieve import Hits, sift
 from hessdb.model.sisso.simd import LANES32, aligned_zeros
-from hessdb.model.sisso.space import Features
+from hessdb.model.sisso.strips import prepare
 
 SCORE_UNIT = 2.0**-32  # scores are compared as whole multiples of this, so that rounding cannot break a tie
 STRIP_WIDTH = 256
+HITS_AT_A_TIME = 16_000
 CACHED_VALUES = 1 << 15
 
 
@@ -65,62 +65,37 @@ def _screen_pairs(
     candidates: Candidates, query: Query, floors: np.ndarray, number: int, rows: slice, columns: slice
 ) -> np.ndarray:
     features, family = candidates.features, candidates.families[number]
-    strip, scratch = _prepare(features, family, family.pairs.part(rows, columns), query)
+    strip, scratch = prepare(features, family, family.pairs.part(rows, columns), query)
     shortlist = Shortlist(query.size, floors)
-    enough = query.size * query.n_contexts
-    buffer = np.empty((enough + BLOCK * len(strip.right) * len(family.operators) * query.n_contexts, 4), dtype=np.int64)
+    enough = max(HITS_AT_A_TIME, 8 * query.size * query.n_contexts)
+    room = enough + BLOCK * len(strip.right) * len(family.operators) * query.n_contexts
+    hits = Hits(np.empty((room, 4), dtype=np.int64), np.empty(room), aligned_zeros((LANES32,), np.float32))
     row = 0
     while row < len(strip.left):
-        arguments = query.directions, strip, shortlist.floors * SCORE_UNIT, row, enough, scratch, buffer
+        single_floors = (shortlist.floors * SCORE_UNIT).astype(np.float32)
+        arguments = query.directions, strip, single_floors, row, enough, scratch, hits
         row, count = sift(features.values, query.criteria.root_weights, *arguments)
-        hits = buffer[:count]
-        hits = hits[np.maximum(features.rung[hits[:, 2]], features.rung[hits[:, 3]]) == candidates.rung - 1]
-        scores, fingerprints = _rescored(features.values, features.peak, hits, query)
-        found = np.column_stack([hits[:, 0], scores, fingerprints, features.candidates(*hits[:, 1:].T)])
-        shortlist.add(_wanted(found, query, shortlist.floors))
+        _rescore_best_first(candidates, query, hits.found[:count], hits.bounds[:count], shortlist)
     return shortlist.unranked()
 
 
-def _prepare(features: Features, family: Family, pairs: Pairs, query: Query) -> tuple[Strip, Scratch]:
-    n_directions, n_rows = query.directions.vectors.shape
-    n_tasks, n_panels = len(query.directions.bounds) - 1, -(-len(pairs.right) // LANES32)
-    roots = query.criteria.root_weights
-    left_scales, right_scales = (1 / np.maximum(features.peak[side], 1e-50) for side in (pairs.left, pairs.right))
-    panels = aligned_zeros((n_panels, n_rows, LANES32), np.float32)
-    left_sums = np.zeros((n_tasks, n_directions + 1, len(pairs.left)), dtype=np.float32)
-    right_sums = aligned_zeros((n_panels, n_tasks, n_directions + 1, LANES32), np.float32)
-    if family.operators[0] >= MULTIPLY:
-        power = -1 if family.operators[0] == DIVIDE else 1
-        pack(features.values, pairs.right, right_scales, power, np.ones(n_rows), panels)
-    else:
-        scale = np.median(right_scales)  # the terms of a sum need a common one
-        left_scales[:] = right_scales[:] = scale
-        pack(features.values, pairs.right, right_scales, 1, roots, panels)
-        with np.errstate(over="ignore"):
-            left_sums[:] = _single_sums(features.values, pairs.left, scale, query)
-            sums = _single_sums(features.values, np.resize(pairs.right, n_panels * LANES32), scale, query)
-            right_sums[:] = sums.reshape(n_tasks, -1, n_panels, LANES32).transpose(2, 0, 1, 3)
-    strip = Strip(np.array(family.operators), pairs.left, left_scales, pairs.right, pairs.start, pairs.stop, panels)
-    return strip, Scratch(
-        aligned_zeros((BLOCK, n_rows), np.float32),
-        aligned_zeros((n_directions + 1, BLOCK, n_rows), np.float32),
-        aligned_zeros((n_tasks, n_directions + 1, BLOCK, LANES32), np.float32),
-        left_sums,
-        right_sums,
-        aligned_zeros((n_tasks, n_directions + 1, LANES32), np.float32),
-        aligned_zeros((n_tasks, LANES32), np.float32),
-    )
-
-
-def _single_sums(values: np.ndarray, members: np.ndarray, scale: float, query: Query) -> np.ndarray:
-    """[task, direction and then the squared length, feature]."""
-    weighted = values[members] * (scale * query.criteria.root_weights)
-    bounds = query.directions.bounds
-    sums = []
-    for start, stop in zip(bounds[:-1], bounds[1:], strict=True):
-        part = weighted[:, start:stop]
-        sums.append(np.vstack([query.directions.vectors[:, start:stop] @ part.T, np.einsum("in,in->i", part, part)]))
-    return np.array(sums)
+def _rescore_best_first(
+    candidates: Candidates, query: Query, hits: np.ndarray, bounds: np.ndarray, shortlist: Shortlist
+) -> None:
+    """The most promising hits raise the floors, which then rule out most of the others."""
+    features = candidates.features
+    waiting = np.argsort(2 * hits[:, 0] - bounds)
+    batch = query.size + query.size // 2
+    while len(waiting):
+        contexts = hits[waiting, 0]
+        is_next = ranks(contexts) < batch
+        now = hits[waiting[is_next]]
+        now = now[np.maximum(features.rung[now[:, 2]], features.rung[now[:, 3]]) == candidates.rung - 1]
+        scores, fingerprints = _rescored(features.values, features.peak, now, query)
+        rows = np.column_stack([now[:, 0], scores, fingerprints, features.candidates(*now[:, 1:].T)])
+        shortlist.add(_wanted(rows, query, shortlist.floors))
+        waiting = waiting[~is_next & (bounds[waiting] >= shortlist.floors[contexts] * SCORE_UNIT)]
+        batch *= 2
 
 
 def _rescored(values: np.ndarray, peaks: np.ndarray, hits: np.ndarray, query: Query) -> np.ndarray:
@@ -132,4 +107,4 @@ def _rescored(values: np.ndarray, peaks: np.ndarray, hits: np.ndarray, query: Qu
 
 def _wanted(rows: np.ndarray, query: Query, floors: np.ndarray) -> np.ndarray:
     rows = rows[rows[:, 1] >= floors[rows[:, 0]]]
-    return rows[~np.isin(rows[:, 2], query.taken)]
+    return rows[np.searchsorted(query.taken, rows[:, 2]) == np.searchsorted(query.taken, rows[:, 2], side="right")]

@@ -26,8 +26,23 @@ class Search:
     candidates: Candidates
     runner: Runner
 
+    def screen(
+        self,
+        label: str,
+        contexts: list[np.ndarray],
+        size: int,
+        centre: bool,
+        magnitudes: tuple[float, float] | None,
+        taken: np.ndarray | None = None,
+    ) -> np.ndarray:
+        query = Query.of(self.problem, self.candidates.features.values, contexts, size, centre, magnitudes, taken)
+        return screen(self.candidates, query, self.runner, label)
+
     def vectors(self, codes: np.ndarray) -> np.ndarray:
         return self.problem.standardised(evaluate(codes, self.candidates.features.values))
+
+    def fit(self, codes: np.ndarray) -> Fit:
+        return Fit.of(self.problem, codes[None], self.vectors(codes)[None])[0]
 
     def best_fits(self, codes: np.ndarray, vectors: np.ndarray, n_terms: int, count: int) -> list[Fit]:
         """The best subsets of a pool of candidates."""
@@ -40,20 +55,20 @@ class Search:
         return fit.rmse <= SAME_ERROR * self.problem.spread
 
 
-def classic(search: Search) -> Iterator[tuple[np.ndarray, list[Fit]]]:
-    """For one term, two terms and so on: the pool so far, and its best fits."""
+def classic(search: Search) -> Iterator[list[Fit]]:
+    """The best fits of one term, two terms and so on."""
     problem, settings = search.problem, search.settings
     codes, taken = np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64)
     vectors = np.empty((0, len(problem.target)))
     unexplained = problem.target
     for n_terms, size in enumerate(settings.screen_sizes, 1):
         # Pearson's r is centred, with or without an intercept.
-        residual = problem.weighted(unexplained, centre=True)[None, None]
-        query = Query.of(problem, residual, size, True, settings.magnitudes or CLASSIC_MAGNITUDES, taken)
-        best = screen(search.candidates, query, search.runner, f"screening for term {n_terms}")
+        residual = problem.weighted(unexplained, centre=True)
+        magnitudes = settings.magnitudes or CLASSIC_MAGNITUDES
+        best = search.screen(f"screening for term {n_terms}", [residual[None]], size, True, magnitudes, taken)
         codes, taken = np.concatenate([codes, best[:, PAYLOAD]]), np.concatenate([taken, best[:, IDENTITY]])
         vectors = np.concatenate([vectors, search.vectors(best[:, PAYLOAD])])
         fits = search.best_fits(codes, vectors, n_terms, settings.n_models)
-        yield codes, fits
+        yield fits
         if fits and not search.is_exact(fits[0]):
             unexplained = fits[0].residual / problem.root_weights

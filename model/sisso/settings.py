@@ -26,7 +26,7 @@ class Settings:
     max_complexity: int | None = None
     strict_units: bool = False
     magnitudes: tuple[float, float] | None = None
-    n_starts: int = 8
+    n_starts: int = 2
     n_models: int = 10
     max_hours: float = 12.0
     max_memory_gb: float = 8.0
@@ -34,7 +34,7 @@ class Settings:
     def __post_init__(self) -> None:
         _check_whole("n_terms", self.n_terms, 1, MAX_TERMS)
         _check_whole("rung", self.rung, 0, MAX_RUNG)
-        _check_whole("n_starts", self.n_starts, 1, 256)
+        _check_whole("n_starts", self.n_starts, 0, 100)
         _check_whole("n_models", self.n_models, 1, 10_000)
         if self.max_complexity is not None:
             _check_whole("max_complexity", self.max_complexity, 0, 1000)

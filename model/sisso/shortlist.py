@@ -19,7 +19,7 @@ class Shortlist:
 
     def add(self, rows: np.ndarray) -> None:
         self._waiting.append(rows[rows[:, SCORE] >= self.floors[rows[:, CONTEXT]]])
-        if 2 * sum(map(len, self._waiting)) >= self.size * len(self.floors):
+        if 2 * sum(map(len, self._waiting)) >= self.size:
             self._merge()
 
     def unranked(self) -> np.ndarray:
@@ -33,8 +33,13 @@ class Shortlist:
         rows = self.unranked()
         rows = rows[np.lexsort((*rows[:, PAYLOAD:].T[::-1], -rows[:, SCORE], rows[:, CONTEXT]))]
         rows = rows[np.sort(np.unique(rows[:, IDENTITY] * len(self.floors) + rows[:, CONTEXT], return_index=True)[1])]
-        rank = np.arange(len(rows)) - np.searchsorted(rows[:, CONTEXT], rows[:, CONTEXT])
+        rank = ranks(rows[:, CONTEXT])
         last = rows[rank == self.size - 1]
         self.floors = self.floors.copy()  # tiles in flight may still be reading the old ones
         self.floors[last[:, CONTEXT]] = last[:, SCORE]
         self._kept, self._waiting = rows[rank < self.size], []
+
+
+def ranks(contexts: np.ndarray) -> np.ndarray:
+    """The place of each entry within its context, given their sorted contexts."""
+    return np.arange(len(contexts)) - np.searchsorted(contexts, np.arange(contexts.max(initial=0) + 1))[contexts]

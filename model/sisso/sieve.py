@@ -5,13 +5,13 @@ intercept leave of f. That needs only |f|² and the products of f with a few ort
 error is bounded and counted in the candidate's favour, and an overflow passes too, so no true survivor is lost.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hessdb.model.sisso.blocks import BLOCK, CHUNK, add_distances, add_products, add_products_with_squares
 from hessdb.model.sisso.operators import ADD, DISTANCE, MULTIPLY
-from hessdb.model.sisso.simd import LANES32, full, inlined, kernel, load, not_below, positive_part, splat, store
+from hessdb.model.sisso.simd import LANES32, any_not_below, full, inlined, kernel, load, positive_part, splat, store
 
 UNDERFLOW = 1e-30  # more than underflow can take from a sum of squares
 
@@ -21,8 +21,9 @@ class Directions(NamedTuple):
 
     vectors: np.ndarray  # [direction, sample]; an even number of them
     bounds: np.ndarray  # the samples of each task
-    mixes: np.ndarray  # [context, task, held terms and then the residual, direction]
-    error: float  # bound on the error of a product with any mix, over the operands' length
+    mixes: np.ndarray  # [task, vector, direction]: each context's held terms and then its residual
+    edges: np.ndarray  # where each context's vectors begin
+    error: float  # bounds the length of the errors in f's products with orthonormal mixes, as a share of |f|
 
 
 class Strip(NamedTuple):
@@ -49,6 +50,12 @@ class Scratch(NamedTuple):
     sizes: np.ndarray  # [task, lane]: the squared length that rounding errors are relative to
 
 
+class Hits(NamedTuple):
+    found: np.ndarray  # rows of (context, operator, left, right)
+    bounds: np.ndarray  # no score exceeds its bound
+    lanes: np.ndarray
+
+
 @kernel
 def sift(
     values: np.ndarray,
@@ -59,9 +66,9 @@ def sift(
     row: int,
     enough: int,
     scratch: Scratch,
-    hits: np.ndarray,
+    hits: Hits,
 ) -> tuple[int, int]:
-    """Writes (context, operator, left, right) to `hits`, from `row` until it has `enough`. Returns both as they end."""
+    """Works down the strip from `row` until it has `enough` hits. Returns the next row, and the number of hits."""
     count = 0
     is_product = strip.operators[0] >= MULTIPLY
     while row < len(strip.left) and count < enough:
@@ -80,9 +87,10 @@ def sift(
                 for operator in strip.operators:
                     _combine(operator, i, row + i, panel, scratch)
                     for context in range(len(floors)):
-                        passed = _judge(directions, context, floors[context], scratch)
-                        if passed:
-                            count = _record(passed, context, operator, row + i, panel, strip, hits, count)
+                        bounds = _upper_bounds(directions, context, scratch)
+                        if any_not_below(bounds, splat(floors, (context,))):
+                            store(hits.lanes, (0,), bounds)
+                            count = _record(context, operator, row + i, panel, floors[context], strip, hits, count)
         row += BLOCK
     return row, count
 
@@ -139,33 +147,33 @@ def _combine(operator: int, i: int, row: int, panel: int, scratch: Scratch) -> N
 
 
 @inlined
-def _judge(directions: Directions, context: int, floor: float, scratch: Scratch) -> int:
-    """A bit for each lane whose score's upper bound reaches the floor."""
+def _upper_bounds(directions: Directions, context: int, scratch: Scratch) -> Any:
     mixes, combined, error = directions.mixes, scratch.combined, directions.error
-    n_vectors, square = mixes.shape[2:]
+    square = mixes.shape[2]
     bound = full(mixes, 0)
     for task in range(len(combined)):
         size, along = load(scratch.sizes, (task, 0)), load(combined, (task, 0, 0))
-        remaining = load(combined, (task, square, 0)) - full(mixes, (1 + 2 * n_vectors) * error) * size
-        for vector in range(n_vectors):
+        remaining = load(combined, (task, square, 0)) - full(mixes, 4 * error) * size
+        for vector in range(directions.edges[context], directions.edges[context + 1]):
             remaining = remaining - along * along
             along = full(mixes, 0)
             for k in range(1, square):
-                along = along + splat(mixes, (context, task, vector, k)) * load(combined, (task, k, 0))
+                along = along + splat(mixes, (task, vector, k)) * load(combined, (task, k, 0))
         # (x + e)² ≤ 1.001 x² + 1001 e², which spares a square root.
         explained = full(mixes, 1.0011) * along * along + full(mixes, 1002 * error * error) * size
         bound = bound + (explained + full(mixes, UNDERFLOW)) / positive_part(remaining - full(mixes, UNDERFLOW))
-    return not_below(bound, full(mixes, floor))
+    return bound
 
 
 @kernel
 def _record(
-    passed: int, context: int, operator: int, row: int, panel: int, strip: Strip, hits: np.ndarray, count: int
+    context: int, operator: int, row: int, panel: int, floor: float, strip: Strip, hits: Hits, count: int
 ) -> int:
     offset = panel * LANES32
     for column in range(max(offset, strip.start[row]), min(offset + LANES32, strip.stop[row])):
-        if passed >> column - offset & 1:
-            hits[count, 0], hits[count, 1] = context, operator
-            hits[count, 2], hits[count, 3] = strip.left[row], strip.right[column]
+        if not hits.lanes[column - offset] < floor:
+            hits.found[count, 0], hits.found[count, 1] = context, operator
+            hits.found[count, 2], hits.found[count, 3] = strip.left[row], strip.right[column]
+            hits.bounds[count] = hits.lanes[column - offset] if hits.lanes[column - offset] < 1 else 1
             count += 1
     return count

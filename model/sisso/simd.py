@@ -4,6 +4,7 @@ LLVM does not keep a block of sums in registers when it vectorises loops itself,
 matrix product near the processor's peak.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -25,7 +26,7 @@ inlined = njit(inline="always", error_model="numpy", _nrt=False)
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector load straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)
@@ -122,14 +123,14 @@ def positive_part(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def not_below(_: Any, value: Any, floor: Any) -> Any:
-    """A bit for each lane, set where the value reaches the floor or is NaN."""
+def any_not_below(_: Any, value: Any, floor: Any) -> Any:
+    """Whether any lane reaches the floor or is NaN."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bits = builder.bitcast(builder.fcmp_unordered(">=", *arguments), ir.IntType(value.count))
-        return builder.zext(bits, ir.IntType(64))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
 
-    return types.int64(value, value), generate
+    return types.boolean(value, value), generate
 
 
 def _define(python_operator: Callable, instruction: str) -> None:

@@ -1,6 +1,7 @@
 """The features of every rung but the last, which is only ever screened."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +26,18 @@ class Features:
     high: np.ndarray
     is_positive: np.ndarray
     is_divisor: np.ndarray
+    has_root: np.ndarray  # is zero at or between those rows
     signature: np.ndarray  # equal for equal features; the last entry changes sign with the feature
 
     @classmethod
     def describe(
-        cls, codes: np.ndarray, values: np.ndarray, domain: np.ndarray, rung: int, units: np.ndarray
+        cls,
+        codes: np.ndarray,
+        values: np.ndarray,
+        domain: np.ndarray,
+        rung: int,
+        units: np.ndarray,
+        has_root: Any = False,
     ) -> "Features":
         low, high = values.min(axis=1), values.max(axis=1)
         peak, nearest = np.maximum(-low, high), np.abs(values).min(axis=1)
@@ -37,11 +45,13 @@ class Features:
         if domain.size:
             low, high = np.minimum(low, domain.min(axis=1)), np.maximum(high, domain.max(axis=1))
             is_positive &= low >= 0
-            is_divisor &= np.maximum(low, -high) >= POLE_MARGIN * nearest
+            is_divisor &= (np.maximum(low, -high) >= POLE_MARGIN * nearest) & ~np.asarray(has_root)
+        has_root = has_root | (low <= 0) & (high >= 0)
         probe = np.random.default_rng(0).standard_normal(values.shape[1])
         with np.errstate(all="ignore"):
             signature = np.rint(np.column_stack([np.log(peak), values @ probe / peak]) * 1e9).astype(np.int64)
-        return cls(codes, values, np.full(len(codes), rung), units, peak, low, high, is_positive, is_divisor, signature)
+        rungs = np.full(len(codes), rung)
+        return cls(codes, values, rungs, units, peak, low, high, is_positive, is_divisor, has_root, signature)
 
     @classmethod
     def join(cls, parts: list["Features"]) -> "Features":
@@ -69,14 +79,22 @@ class Features:
             return encode(complexity, operator, left, 0)
         return encode(complexity + complexity_of(self.codes[right]), operator, left, right)
 
-    def term(self, code: int, names: tuple[str, ...]) -> Term:
-        operator, left, right = decode(int(code))
-        if operator == NONE:
-            return self.term(self.codes[left], names) if self.rung[left] else Term(names[left])
-        operands = (left, right) if is_binary(operator) else (left,)
-        return Term(BY_NUMBER[operator].name, tuple(self.term(self.codes[index], names) for index in operands))
+    def operands(self, code: int) -> tuple[int, ...]:
+        """The stored features that a candidate is made from. A primary feature is made from itself."""
+        operator, left, right = decode(self._definition(code))
+        return (left, right) if is_binary(operator) else (left,)
 
-    def operands_of(self, number: int, rung: int, max_complexity: int, strict_units: bool) -> np.ndarray:
+    def term(self, code: int, names: tuple[str, ...]) -> Term:
+        operator, left, _ = decode(self._definition(code))
+        if operator == NONE:
+            return Term(names[left])
+        return Term(BY_NUMBER[operator].name, tuple(self.term(self.codes[at], names) for at in self.operands(code)))
+
+    def _definition(self, code: int) -> int:
+        operator, left, _ = decode(int(code))
+        return int(self.codes[left] if operator == NONE else code)
+
+    def arguments_for(self, number: int, rung: int, max_complexity: int, strict_units: bool) -> np.ndarray:
         """The features that a unary operator may act on to build `rung`."""
         operator = BY_NUMBER[number]
         allowed = (self.rung == rung - 1) & (self.complexity < max_complexity)

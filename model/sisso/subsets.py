@@ -12,7 +12,7 @@ from hessdb.model.sisso.budget import TILE_SECONDS, correlation_seconds, subset_
 from hessdb.model.sisso.problem import Problem
 from hessdb.model.sisso.runner import Runner, Tile
 from hessdb.model.sisso.shortlist import PAYLOAD, Shortlist
-from hessdb.model.sisso.simd import LANES64, aligned_zeros, full, inlined, kernel, load, not_below, splat, store
+from hessdb.model.sisso.simd import LANES64, aligned_zeros, any_not_below, full, inlined, kernel, load, splat, store
 
 GAIN_UNIT = 2.0**-48
 # Added to the matrix's diagonal. It exceeds the rounding there, so that collinear terms cannot feign a gain.
@@ -145,7 +145,7 @@ def _search(
                 slope = overlap * splat(factors, (level, task, j))
                 along = load(with_target, (level, task, k)) - slope * splat(with_target, (level, task, j))
                 total = total + along * along / (load(remaining, (level, task, k)) - slope * overlap)
-            if not_below(total, splat(gains, (len(gains) - 1,))):
+            if any_not_below(total, splat(gains, (len(gains) - 1,))):
                 store(lanes, (0,), total)
                 for chosen_last in range(max(k, j + 1), min(k + LANES64, size)):
                     if lanes[chosen_last - k] > gains[len(gains) - 1]:

@@ -78,10 +78,10 @@ COMBINED = {
         "Charge that flows until the potentials are equal", None, "(I_B + A_B - I_A - A_A) / (4 * (eta_A + eta_B))"
     ),
     "d": Feature("Bond length", "Å", "r_A + r_B"),
-    "b_v": Feature("Ionic bonds an atom, limited by the group valences", None, "least(x_A * v_A, x_B * u_B)"),
-    "b_w": Feature("Ionic bonds an atom, limited by A's highest oxidation state", None, "least(x_A * w_A, x_B * u_B)"),
-    "b_c": Feature("Covalent bonds an atom", None, "least(x_A * c_A, x_B * c_B)"),
-    "b_pi": Feature("Pi bonds an atom that B gives up to bond to A", None, "pi_B * b_w / greatest(u_B, 1)"),
+    "b_v": Feature("Ionic bonds per atom, limited by the group valences", None, "least(x_A * v_A, x_B * u_B)"),
+    "b_w": Feature("Ionic bonds per atom, limited by A's highest oxidation state", None, "least(x_A * w_A, x_B * u_B)"),
+    "b_c": Feature("Covalent bonds per atom", None, "least(x_A * c_A, x_B * c_B)"),
+    "b_pi": Feature("Pi bonds per atom that B gives up to bond to A", None, "pi_B * b_w / greatest(u_B, 1)"),
     "E_w": Feature("Pauling's energy of the ionic bonds", "eV", "b_w * E_P"),
     "E_c": Feature("Pauling's energy of the covalent bonds", "eV", "b_c * E_P"),
     "S": Feature(
@@ -92,7 +92,7 @@ COMBINED = {
 }
 
 OF_ELEMENTS = {
-    f"{name}_{role}": Feature(f"{feature.meaning}, of {role}", feature.unit, f"{name}_{role}")
+    f"{name}_{role}": Feature(f"{role}: {feature.meaning}", feature.unit, f"{name}_{role}")
     for name, feature in PROPERTIES.items()
     for role in "AB"
 }

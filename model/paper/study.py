@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from hessdb.model.binaries import Dataset, paper_binaries
-from hessdb.model.binary_features import FeatureSpace, inputs_behind
+from hessdb.model.binary_features import FEATURES, FeatureSpace
 from hessdb.model.formulas import formula_tables
 from hessdb.model.paper import descriptors, rows, structure
 from hessdb.model.paper.classes import class_tables
@@ -26,7 +26,8 @@ ORDER_BY = "EN"  # in the paper, A is the element of lower Mulliken electronegat
 class Study:
     def __init__(self, snapshot: Snapshot, params: Settings, stability: Path, folder: Path) -> None:
         self.snapshot, self.params, self.stability, self.folder = snapshot, params, stability, folder
-        self.defaults = {"features": params["features"], "order_by": ORDER_BY, "folds": params["folds"]}
+        self.defaults = {key: params[key] for key in ("features", "folds", "class_limits_ev_atom")}
+        self.defaults["order_by"] = ORDER_BY
         self.elements = snapshot.table("elements")
         self.dataset = paper_binaries(snapshot, stability, params["elements"], params["max_count"])
         self.keys = self.dataset.train.index.append(self.dataset.test.index)
@@ -42,7 +43,7 @@ class Study:
 
     def tables(self) -> Tables:
         if not self.is_possible:
-            return {"symbols": rows.symbol_table(pd.DataFrame()), "metrics": pd.DataFrame()}
+            return {"symbols": self._symbol_table(), "metrics": pd.DataFrame()}
         found: dict[str, list[pd.DataFrame]] = defaultdict(list)
         formulas = []
         for validation, settings in self._validations():
@@ -55,7 +56,7 @@ class Study:
         _add(found, self._importances())
         for validation in formulas:
             _add(found, self._reading(validation, pd.concat(found["predictions"])))
-        _add(found, {"symbols": rows.symbol_table(self._ranges(formulas))})
+        _add(found, {"symbols": self._symbol_table()})
         for tables in self._structure_test():
             _add(found, tables)
 
@@ -98,14 +99,9 @@ class Study:
             "design_rules": design_rules(validation, self.symbols[self.symbols.index.isin(self.energies.index)]),
         }
 
-    def _ranges(self, formulas: list[Validation]) -> pd.DataFrame:
-        """The training rows' values of every feature in use; where two orders of A and B differ, the paper's."""
-        frames = [self.features, self.symbols]
-        for validation in formulas:
-            inputs = validation.space.inputs_of(self.keys)
-            frames += [validation.features, inputs[inputs_behind(validation.space.names)]]
-        values = pd.concat(frames, axis=1)
-        return values.loc[self.energies.index, ~values.columns.duplicated()]
+    def _symbol_table(self) -> pd.DataFrame:
+        every = FeatureSpace(self.elements, list(FEATURES), ORDER_BY).features_of(self.energies.index)
+        return rows.symbol_table(self.features.loc[self.energies.index].combine_first(every))
 
     def _structures(self) -> pd.DataFrame:
         return self.snapshot.sql("FROM structures WHERE is_preferred ORDER BY formula").set_index("formula")

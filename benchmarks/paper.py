@@ -1,0 +1,59 @@
+"""Check the paper's descriptors against an element table, and our best formula against the choice of folds.
+
+Run it in a built project: python benchmarks/paper.py [--elements FILE] [--seeds N]
+"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+import pandas as pd
+
+from hessdb.etl.elements import element_table
+from hessdb.model.binaries import paper_binaries
+from hessdb.model.binary_features import FeatureSpace
+from hessdb.model.estimators import sisso
+from hessdb.model.paper import descriptors
+from hessdb.model.paper.study import ORDER_BY
+from hessdb.model.validation import Validation
+from hessdb.project import RESULTS, SNAPSHOT, find_root, read_params
+from hessdb.schema.snapshot import Snapshot
+
+FIRST_UNUSED_SEED = 3  # 0 is the default, and the features of sisso_best were chosen on 1 and 2
+
+
+def rmse_by_split(validation: Validation) -> pd.Series:
+    return validation.tables({})["metrics"].query("metric == 'rmse'").set_index("split")["value"]
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--elements", type=Path, help="an element table to use instead of the project's")
+    parser.add_argument("--seeds", type=int, default=10, help="how many other choices of folds to try")
+    args = parser.parse_args()
+    root = find_root()
+    params, snapshot = read_params(root)["paper"], Snapshot(root / SNAPSHOT)
+    dataset = paper_binaries(snapshot, root / RESULTS / "stability", params["elements"], params["max_count"])
+    elements = element_table(args.elements) if args.elements else snapshot.table("elements")
+    print(f"{len(dataset.train)} training and {len(dataset.test)} test compounds; RMSE in eV/atom")
+
+    space = FeatureSpace(elements, descriptors.SYMBOLS, ORDER_BY)
+    for name in descriptors.DESCRIPTORS:
+        validation = Validation(name, descriptors.fitter({"name": name}, space), dataset, space, params["folds"])
+        assert validation.final
+        print(f"{name}: {rmse_by_split(validation).round(3).to_dict()}  {validation.final.model.text(3)}")
+
+    best = params["models"]["sisso_best"]
+    space = FeatureSpace(elements, best["features"], best["order_by"])
+    errors = pd.Series(
+        rmse_by_split(
+            Validation("sisso_best", sisso.fitter(best, space), dataset, space, params["folds"] | {"seed": seed})
+        )["cv"]
+        for seed in range(FIRST_UNUSED_SEED, FIRST_UNUSED_SEED + args.seeds)
+    )
+    print(
+        f"sisso_best, cross-validated on {args.seeds} other seeds: {errors.agg(['mean', 'min', 'max']).round(3).to_dict()}"
+    )
+
+
+if __name__ == "__main__":
+    main()

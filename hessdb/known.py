@@ -45,7 +45,9 @@ def objection_to_whole(measured: pd.DataFrame, known: pd.DataFrame) -> str | Non
     """Why the build's validation would refuse these rows of `energies` as a source."""
     values = measured.groupby(["formula", measured["phase"].fillna("").str.lower()])["formation_energy_ev_atom"]
     dft = known[(known["known_method"] == "dft") & (known["known_ev_atom"] < -0.2)]
-    ratios = (dft["formula"].map(values.median().groupby("formula").min()) / dft["known_ev_atom"]).dropna()
+    ratios = (
+        dft["formula"].map(values.median().groupby("formula").min()).astype(float) / dft["known_ev_atom"]
+    ).dropna()
     for source, shared in ratios.groupby(dft["known_source"]):
         params = read_params(find_root())["validate"]
         low, high = params["ratio_to_dft"]

@@ -77,7 +77,9 @@ def _check_out(root: Path, rev: str, commit: str, paths: list[Path], folder: Pat
             except Exception as error:  # each kind of remote has its own
                 if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                     raise
-                cause = "" if isinstance(error, FileNotFoundError) else f" ({error})"
+                cause = (
+                    "" if isinstance(root_cause := error.__cause__ or error, FileNotFoundError) else f" ({root_cause})"
+                )
                 advice = _how_to_get(root, commit, files.repo.cache.local_cache_dir)
                 raise HessdbError(
                     f"{path} of {rev} is in neither the DVC cache nor a remote{cause}.\n{advice}"
@@ -93,7 +95,8 @@ def _how_to_get(root: Path, commit: str, cache: str) -> str:
     elsewhere = root.with_name(f"{root.name}-{commit[:7]}")
     project = elsewhere / git(root, "rev-parse", "--show-prefix")
     return (
-        "Whoever built it can share it with `dvc push --all-commits`; name that remote with `dvc remote add -d`.\n"
+        "Whoever built it can share it with `dvc remote add --local -d NAME URL && dvc push --all-commits`; "
+        "then add the same remote here.\n"
         "Or rebuild it, with the hessdb of that time, into this project's cache:\n"
         f"  git worktree add --detach {quote(str(elsewhere))} {commit[:10]}\n"
         f"  cd {quote(str(project))} && dvc cache dir --local {quote(cache)} && dvc repro"

@@ -12,7 +12,7 @@ STANDARD_WITHIN_K = 25  # as in the view `measurements`
 ZERO_CELSIUS_K = 273.15
 
 ENERGY_UNIT = re.compile(
-    r"(?i)(?<![^\W\d_])(?:[km]?j(?:oules?)?|k?cal|[km]?ev|ry|hartrees?|btu)(?=mol|(?![^\W\d_]))(?!\.)"
+    r"(?i)(?<![^\W\d_])(?:(?:[km][ _.]?)?(?:j(?:oules?)?|cal|ev)|ry|hartrees?|btu)(?=mol|(?![^\W\d_]))(?!\.)"
 )
 PER_ATOM = re.compile(r"(?i)(?:per|/|mole?|\bg)[\W_]*(?:of\W*)?at(?:oms?(?![a-z])|\.|\)|$)")
 GIBBS = re.compile(

@@ -102,7 +102,7 @@ def _is_formula(text: str) -> bool:
 def _is_remark(table: Table, header: Header) -> pd.Series:
     """Prose, as opposed to a measurement whose formula or value is wrong."""
     formulas, values = table.cells[header.formula], table.cells[header.value]
-    has_no_value = ~values.str.match(r"\W*[0-9]") & ((values == "") | ~is_missing(values))
+    has_no_value = ~values.str.match(r"\W*[0-9]") & ((values == "") | (formulas == "") | ~is_missing(values))
     is_prose = table.text_of(has_no_value).str.contains("[a-z]{3}|^[*†‡]") | (formulas[has_no_value] == "")
     lines = [line for line, text in formulas[has_no_value][is_prose].items() if len(text) < 2 or not _is_formula(text)]
     return table.is_aside() | table.cells.index.isin(lines)

@@ -82,7 +82,7 @@ def _is_partial(text: str) -> bool:
 
 
 def _energy_of(text: str) -> str:
-    return re.sub("oules?", "", match[0].lower()) if (match := ENERGY_UNIT.search(text)) else ""
+    return re.sub("oules?|[ _.]", "", match[0].lower()) if (match := ENERGY_UNIT.search(text)) else ""
 
 
 def _agrees(text: str, unit: str) -> bool:

@@ -20,6 +20,10 @@ def _each(group: str) -> str:
     return f"FROM {{table}} QUALIFY {place} <= {{limit}} ORDER BY {group}, rowid"
 
 
+_TERMS = """
+    SELECT * REPLACE (printf('%.6g', old) AS old, printf('%.6g', new) AS new) FROM {table}
+    ORDER BY change = 'changed', rowid
+"""
 _PREDICTIONS = """
     FROM {table} WHERE change = 'changed' AND split != 'train'
     QUALIFY row_number() OVER (PARTITION BY formula ORDER BY rowid) = 1 ORDER BY rowid
@@ -47,7 +51,7 @@ SECTIONS = (
         "Hulls", "hull_changes", "SELECT source, chemical_system, gained[:50] AS gained, lost[:50] AS lost FROM {table}"
     ),
     Section("Formulas", "formula_changes", "SELECT model, dataset, change FROM {table}", is_limited=False),
-    Section("Their terms", "term_changes", "FROM {table} ORDER BY change = 'changed', rowid"),
+    Section("Their terms", "term_changes", _TERMS),
     Section("Predictions", "prediction_changes", _PREDICTIONS),
     Section("Mean absolute errors, in eV/atom", "metric_changes", _METRICS, is_limited=False),
 )

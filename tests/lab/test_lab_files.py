@@ -52,6 +52,7 @@ def test_bad_rows_are_rejected_with_line_and_reason():
         "Formula   Heat of formation (kJ/mol)   Reference\nMgO       -601.6    run 4\nAl2O3     -1675.7   run 7\n",
         "```\n| formula | ΔHf (kJ/mol) |\n|---|---:|\n| MgO | -601.6 |\n| Al2O3 | -1675.7 |\n```\n",
         "formula,ΔHf,T\n,kJ/mol,K\nMgO,-601.6,298\nAl2O3,-1675.7,298\n",
+        "Formula,Formation Energy (K J/Mol)\n,-\nMgO,-601.6\nAl2O3,-1675.7\n",
         "formula,value,unit\nMgO,-143.786,kcal/mol\nAl2O3,-3473.5,meV/atom\n",
         "formula,ΔHf\nMgO,-601.6 kJ/mol\nAl2O3,-1675700 J/mol\n",
         "formula,−ΔHf (kJ/mol)\nMgO,601.6\nAl2O3,1675.7\n",

@@ -79,6 +79,11 @@ stages:
     # Kept through a failed build, and out of the cache, where `dvc checkout` would discard users' own tables.
     outs: [{data/hess.duckdb: {persist: true, cache: false}}]
 
+  report:
+    cmd: sh stage.sh report
+    deps: [data/hess.duckdb, hessdb/stages/report.py, hessdb/report]
+    outs: [data/report]
+
 plots:
   - plots:
       template: scatter

@@ -26,12 +26,6 @@
   action: exclude
   reason: pymatgen and MP both give -1.08 eV/atom
 
-- formula: TiCl4
-  source: pymatgen
-  published_ev_atom: -1.667
-  action: flag
-  reason: TiCl4 is a liquid at 298 K; JANAF has a value for the crystal
-
 - formula: TmF3
   source: pymatgen
   published_ev_atom: -4.391

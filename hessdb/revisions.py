@@ -1,15 +1,23 @@
 """The project's files at any commit, tag, DVC experiment or snapshot id. The workspace is never touched."""
 
 import errno
+import hashlib
 import os
 import re
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 from shlex import quote
+from typing import TYPE_CHECKING, Any
 
+from filelock import FileLock
+
+from hessdb.etl.files import replacing
 from hessdb.project import METRICS, find_root
 from hessdb.schema.errors import HessdbError
+
+if TYPE_CHECKING:
+    from dvc.api import DVCFileSystem
 
 DATA_METRICS = METRICS / "data.json"
 CHECKOUTS = Path(".dvc/tmp/hessdb")  # ignored by git and DVC, and safe to delete
@@ -55,9 +63,6 @@ def root_at(rev: str, paths: Iterable[Path], root: Path | None = None) -> Path:
 def _check_out(root: Path, rev: str, commit: str, paths: list[Path], folder: Path) -> None:
     from dvc.api import DVCFileSystem
     from dvc.config import Config
-    from filelock import FileLock
-
-    from hessdb.etl.files import replacing
 
     if not git(root, "ls-tree", commit, "dvc.lock"):
         raise HessdbError(f"{rev} holds no data: no build's dvc.lock was committed there")
@@ -70,10 +75,8 @@ def _check_out(root: Path, rev: str, commit: str, paths: list[Path], folder: Pat
         for path in paths:
             stored = f"/{prefix}{path.as_posix()}"
             try:
-                for name in files.find(stored) if files.isdir(stored) else [stored] * files.exists(stored):
-                    if not (copy := folder / name.removeprefix(f"/{prefix}")).exists():
-                        with replacing(copy) as draft:
-                            files.get_file(name, os.fspath(draft))
+                for name, about in files.find(stored, detail=True).items():
+                    _copy(files, about, folder / name.removeprefix(f"/{prefix}"))
             except Exception as error:  # each kind of remote has its own
                 if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                     raise
@@ -85,6 +88,15 @@ def _check_out(root: Path, rev: str, commit: str, paths: list[Path], folder: Pat
                     f"{path} of {rev} is in neither the DVC cache nor a remote{cause}.\n{advice}"
                 ) from None
             _done(folder, path).touch()
+
+
+def _copy(files: "DVCFileSystem", about: dict[str, Any], copy: Path) -> None:
+    is_unbuilt = "dvc_info" in about and "md5" not in about  # declared in dvc.yaml, and absent from dvc.lock
+    if not is_unbuilt and not copy.exists():
+        with replacing(copy) as draft:
+            files.get_file(about["name"], os.fspath(draft))
+            if "md5" in about and about["md5"] != hashlib.md5(draft.read_bytes(), usedforsecurity=False).hexdigest():
+                raise OSError(f"the stored file with the hash {about['md5']} is damaged; delete it")
 
 
 def _done(folder: Path, path: Path) -> Path:

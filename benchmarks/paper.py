@@ -44,15 +44,12 @@ def main() -> None:
 
     best = params["models"]["sisso_best"]
     space = FeatureSpace(elements, best["features"], best["order_by"])
-    errors = pd.Series(
-        rmse_by_split(
-            Validation("sisso_best", sisso.fitter(best, space), dataset, space, params["folds"] | {"seed": seed})
-        )["cv"]
-        for seed in range(FIRST_UNUSED_SEED, FIRST_UNUSED_SEED + args.seeds)
-    )
-    print(
-        f"sisso_best, cross-validated on {args.seeds} other seeds: {errors.agg(['mean', 'min', 'max']).round(3).to_dict()}"
-    )
+    fit, errors = sisso.fitter(best, space), pd.Series(dtype=float)
+    for seed in range(FIRST_UNUSED_SEED, FIRST_UNUSED_SEED + args.seeds):
+        folds = params["folds"] | {"seed": seed}
+        errors.loc[seed] = rmse_by_split(Validation("sisso_best", fit, dataset, space, folds))["cv"]
+    spread = f"mean {errors.mean():.3f}, from {errors.min():.3f} to {errors.max():.3f}"
+    print(f"sisso_best, cross-validated on {args.seeds} other seeds: {spread}")
 
 
 if __name__ == "__main__":

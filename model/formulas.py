@@ -12,10 +12,8 @@ DIGITS = 4
 SAME, ALIKE = 1 - 1e-9, 0.95  # |correlation| between two terms
 
 
-def least_squares(
-    terms: tuple[Term, ...], features: pd.DataFrame, energies: pd.Series, intercept: bool = True
-) -> Model:
-    design = np.column_stack([*(term.evaluate(features) for term in terms), np.full(len(features), float(intercept))])
+def least_squares(terms: tuple[Term, ...], features: pd.DataFrame, energies: pd.Series) -> Model:
+    design = np.column_stack([*(term.evaluate(features) for term in terms), np.ones(len(features))])
     solution = np.linalg.lstsq(design, energies.to_numpy())[0]
     error = design @ solution - energies.to_numpy()
     rmse, max_error = float(np.sqrt(np.mean(error**2))), float(np.abs(error).max())

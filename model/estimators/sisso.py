@@ -1,5 +1,6 @@
 """A short formula found by SISSO. Its terms keep their units, and have no pole for any pair of elements."""
 
+from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
@@ -7,7 +8,9 @@ import pandas as pd
 from hessdb.model.binary_features import COUNTS, FEATURES, FeatureSpace, feature_names
 from hessdb.model.formulas import formula_tables, least_squares
 from hessdb.model.macros import macro_of
-from hessdb.model.sisso import SISSORegressor
+from hessdb.model.sisso.engine import solve
+from hessdb.model.sisso.problem import Problem
+from hessdb.model.sisso.settings import Settings as SearchSettings
 from hessdb.model.training import validate_on_binaries
 from hessdb.model.validation import Fit, Fitted, Settings, Tables, sample_of
 from hessdb.schema.errors import HessdbError
@@ -27,12 +30,17 @@ def train(snapshot: Snapshot, params: Settings, earlier: Path, folder: Path) -> 
 
 
 def fitter(settings: Settings, space: FeatureSpace) -> Fit:
+    known = [field.name for field in fields(SearchSettings)]
+    if unknown := settings["search"].keys() - set(known):
+        raise HessdbError(f"search has no setting {min(unknown)!r}; choose from {', '.join(known)}")
+    search = SearchSettings(**settings["search"])
+
     def fit(features: pd.DataFrame, energies: pd.Series) -> Fitted:
         units = {name: _exponents(FEATURES[name].unit) for name in features}
-        search = SISSORegressor(**settings["search"], n_jobs=-1, units=units, domain=space.domain[features.columns])
         searched = sample_of(energies, MAX_SEARCHED_ROWS)
-        search.fit(features.loc[searched.index], searched)
-        return Fitted(least_squares(search.model_.terms, features, energies, search.fit_intercept), {})
+        problem = Problem.from_table(features.loc[searched.index], searched, units=units, domain=space.domain)
+        best = solve(problem, search, n_jobs=-1).ranking[search.n_terms][0]
+        return Fitted(least_squares(best.terms, features, energies), {})
 
     return fit
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import duckdb
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
@@ -37,7 +38,12 @@ FIGURES: list[Callable[[Reader], Figure | None]] = [
 
 
 def write_report(database: Path, folder: Path) -> None:
-    data = Reader(database)
+    # One thread, since float sums differ between runs on several.
+    with duckdb.connect(database, read_only=True, config={"threads": 1}) as connection:
+        _write(Reader(connection), folder)
+
+
+def _write(data: Reader, folder: Path) -> None:
     (folder / "figures").mkdir(parents=True, exist_ok=True)
     figures = {}
     with styled():

@@ -1,6 +1,5 @@
 """The report's only input: queries of the database."""
 
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -8,9 +7,8 @@ import pandas as pd
 
 
 class Reader:
-    def __init__(self, database: Path) -> None:
-        # One thread, since float sums differ between runs on several.
-        self.connection = duckdb.connect(database, read_only=True, config={"threads": 1})
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
 
     def frame(self, query: str, *parameters: Any) -> pd.DataFrame:
         return self.connection.execute(query, parameters).df()

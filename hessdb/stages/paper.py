@@ -13,5 +13,6 @@ def run(params: Params) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     study = Study(snapshot, params["paper"], snapshot.derived(RESULTS / "stability"), folder)
     if not study.is_possible:
-        warn(f"the paper's analyses are skipped: only {len(study.energies)} binaries of the source pymatgen suit them")
+        found = f"the source pymatgen gives {len(study.dataset.train)} compounds"
+        warn(f"the paper's analyses are skipped: {found}, and the element table covers {len(study.energies)}")
     write_results("paper", study.tables(), snapshot)

@@ -39,7 +39,9 @@ def design_rules(validation: Validation, symbols: pd.DataFrame) -> pd.DataFrame:
     """The paper's six rules, then one for each input of the formula. `symbols` has the paper's, by compound."""
     assert validation.final
     formula, space = validation.final.model, validation.space
-    inputs = space.inputs_of(symbols.index)
+    inputs = space.inputs_of(symbols.index.intersection(validation.dataset.train.index))
+    if inputs.empty:
+        return pd.DataFrame()
     symbols = symbols.loc[inputs.index]
 
     def energy(inputs: pd.DataFrame) -> pd.Series:

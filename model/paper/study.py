@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 
 from hessdb.model.binaries import Dataset, paper_binaries
 from hessdb.model.binary_features import FEATURES, FeatureSpace
+from hessdb.model.estimators import estimator_named
 from hessdb.model.formulas import formula_tables
 from hessdb.model.paper import descriptors, rows, structure
 from hessdb.model.paper.classes import class_tables
@@ -71,7 +71,7 @@ class Study:
         on_mp = Dataset("paper_mp", self.dataset.test, self.dataset.train)
         for name, entry in (given | self.params["models"]).items():
             settings = self.defaults | entry | {"name": name}
-            module = descriptors if name in given else import_module(f"hessdb.model.estimators.{entry['estimator']}")
+            module = descriptors if name in given else estimator_named(entry["estimator"], "fitter")
             space = FeatureSpace(self.elements, settings["features"], settings["order_by"])
             fit = module.fitter(settings, space)
             if settings.get("select"):
@@ -96,7 +96,7 @@ class Study:
         own = predictions[(predictions["model"] == validation.name) & (predictions["dataset"] == "paper")]
         return class_tables(own, self.params["class_limits_ev_atom"]) | {
             "feature_values": rows.value_table(values.rename(columns=lambda place: f"{validation.name}:{place + 1}")),
-            "design_rules": design_rules(validation, self.symbols[self.symbols.index.isin(self.energies.index)]),
+            "design_rules": design_rules(validation, self.symbols),
         }
 
     def _symbol_table(self) -> pd.DataFrame:

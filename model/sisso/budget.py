@@ -9,7 +9,7 @@ from math import comb
 from hessdb.model.sisso.candidates import Candidates
 from hessdb.model.sisso.codes import MAX_OPERANDS
 from hessdb.model.sisso.operators import DISTANCE
-from hessdb.model.sisso.settings import Settings
+from hessdb.model.sisso.settings import MAX_POOL, Settings
 
 TILE_SECONDS = 0.1
 SINGLE_RATE = 80e9  # multiply-adds a second
@@ -47,6 +47,12 @@ def subset_seconds(n_tasks: int) -> float:
     return 3e-10 * n_tasks
 
 
+def large_pool_size(candidates: Candidates) -> int:
+    """For the refined search: its pairs cost a part of one pass, or else a hundredth of a second."""
+    n_rows = candidates.features.values.shape[1]
+    return int(min(MAX_POOL, max(1.5 * candidates.count**0.5, 40_000 / n_rows**0.5, 100)))
+
+
 def check_stored(n_features: int, n_rows: int, rung: int, settings: Settings) -> None:
     """Refuses a rung that is too large to store, before any of it is built."""
     gigabytes = _stored_gb(n_features, n_rows)
@@ -72,7 +78,8 @@ def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Set
     fitting = subsets * subset_seconds(n_tasks) + correlations * correlation_seconds(n_rows)
 
     stored_gb = _stored_gb(n_stored, n_rows)
-    pool_gb = 8e-9 * pools[-1] * (5 * n_rows + n_tasks * (pools[-1] if settings.n_terms > 2 else 400))
+    pool = max(pools[-1], large_pool_size(candidates) * (settings.search == "refined"))
+    pool_gb = 8e-9 * pool * (4 * n_rows + n_tasks * (pool if settings.n_terms > 2 else 400))
     result = Estimate(candidates.count, subsets, screening + fitting, 0.25 + stored_gb + pool_gb)
     fewer_subsets = "Reduce n_screen or n_terms"
     if result.memory_gb > settings.max_memory_gb:

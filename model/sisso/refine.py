@@ -8,17 +8,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hessdb.model.sisso.budget import large_pool_size
 from hessdb.model.sisso.fits import Fit, ranked
 from hessdb.model.sisso.search import Search, classic
-from hessdb.model.sisso.settings import quick_pool_size
+from hessdb.model.sisso.settings import largest_pool
 from hessdb.model.sisso.shortlist import CONTEXT, PAYLOAD, ranks
 from hessdb.model.sisso.starts import Held, all_but_one, all_terms, likeness, loosened
 
 MAX_STEPS = 8
 REAL_GAIN = 0.01  # a start that lowers the RMSE by a smaller share counts as fruitless
 SIMILAR = 0.9  # the likeness from which a fit is no fresh start
-PER_CONTEXT = 200
-POOL = 1200
+SMALL_POOL = 500
+ANCHOR_SETS = 24  # ways to choose all terms but two, in a large pool
 N_FITS = 30
 
 
@@ -55,7 +56,7 @@ class _Refinement:
             if start is None or search.is_exact(best):
                 break
             starts.append(start)
-            self._pass([*all_but_one(start), *loosened(start, search.candidates.features)])
+            self._pass([*all_but_one(start), *loosened(start, search.candidates.features)], start)
             self._descend()
             fruitless = 0 if self._fits[0].rmse < (1 - REAL_GAIN) * best.rmse else fruitless + 1
         return self._fits
@@ -68,32 +69,43 @@ class _Refinement:
                 return
             self._pass([*all_but_one(best), all_terms(best)])
 
-    def _pass(self, sets: list[Held]) -> None:
-        """Screens beside each set not yet tried, and fits every subset of what that finds."""
-        search, problem = self._search, self._search.problem
+    def _pass(self, sets: list[Held], start: Fit | None = None) -> None:
+        """Screens beside each set not yet tried, and fits the subsets of what that finds.
+
+        From a `start` the pool is large, and only two terms of a subset range over all of it.
+        """
+        search, n_terms = self._search, self._n_terms
         untried = [sorted(codes) for codes in dict.fromkeys(sets) if codes not in self._tried]
         self._tried.update(sets)
         held = [search.fit(np.array(codes, dtype=np.int64)) for codes in untried]
         held = [fit for fit in held if not search.is_exact(fit)]  # those leave nothing to rank candidates by
         if not held:
             return
-        size = min(POOL, quick_pool_size(self._n_terms))
+        count = max(N_FITS, search.settings.n_models)
+        if start:
+            size, anchors = large_pool_size(search.candidates), max(n_terms, largest_pool(n_terms - 2, ANCHOR_SETS))
+        else:
+            size = anchors = min(SMALL_POOL, largest_pool(n_terms))
+        found, completed = self._screen(held, count if n_terms == 1 else max(1, size // max(len(held), 5)))
+        known = [start] * bool(start) + self._fits[:N_FITS] + held
+        pool = np.concatenate([*(fit.codes for fit in known), found, self._pool])
+        self._pool = pool[np.sort(np.unique(pool, return_index=True)[1])][:size]
+        pooled = search.best_fits(self._pool, search.vectors(self._pool), n_terms, count, anchors)
+        self._fits = ranked(self._fits + completed + pooled, search.problem)
+
+    def _screen(self, held: list[Fit], size: int) -> tuple[np.ndarray, list[Fit]]:
+        """The candidates found, most promising first, and the fit that completes each set of all terms but one."""
+        search, problem = self._search, self._search.problem
         contexts = [np.vstack([fit.basis, fit.residual * problem.task_scale]) for fit in held]
-        each = max(min(PER_CONTEXT, size // len(held)), search.settings.n_models if self._n_terms == 1 else 1)
         label = f"refining {self._n_terms} term(s)"
-        rows = search.screen(label, contexts, each, problem.fit_intercept, search.settings.magnitudes)
+        rows = search.screen(label, contexts, size, problem.fit_intercept, search.settings.magnitudes)
         rank = ranks(rows[:, CONTEXT])
         completed = [
             search.fit(np.append(held[context].codes, code))
             for context, code in rows[rank == 0][:, [CONTEXT, PAYLOAD]]
             if len(held[context].codes) == self._n_terms - 1
         ]
-        found = rows[np.argsort(rank, kind="stable"), PAYLOAD]
-        pool = np.concatenate([*(fit.codes for fit in self._fits[:N_FITS] + held), found, self._pool])
-        self._pool = pool[np.sort(np.unique(pool, return_index=True)[1])][:size]
-        count = max(N_FITS, search.settings.n_models)
-        pooled = search.best_fits(self._pool, search.vectors(self._pool), self._n_terms, count)
-        self._fits = ranked(self._fits + completed + pooled, problem)
+        return rows[np.argsort(rank, kind="stable"), PAYLOAD], completed
 
 
 def _is_fresh(fit: Fit, starts: list[Fit]) -> bool:

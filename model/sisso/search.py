@@ -44,11 +44,13 @@ class Search:
     def fit(self, codes: np.ndarray) -> Fit:
         return Fit.of(self.problem, codes[None], self.vectors(codes)[None])[0]
 
-    def best_fits(self, codes: np.ndarray, vectors: np.ndarray, n_terms: int, count: int) -> list[Fit]:
+    def best_fits(
+        self, codes: np.ndarray, vectors: np.ndarray, n_terms: int, count: int, anchors: int | None = None
+    ) -> list[Fit]:
         """The best subsets of a pool of candidates."""
         if len(codes) < n_terms:
             return []
-        subsets = best_subsets(self.problem, vectors, n_terms, count + SPARE_FITS, self.runner)
+        subsets = best_subsets(self.problem, vectors, n_terms, count + SPARE_FITS, anchors or len(codes), self.runner)
         return ranked(Fit.of(self.problem, codes[subsets], vectors[subsets]), self.problem)[:count]
 
     def is_exact(self, fit: Fit) -> bool:

@@ -1,5 +1,6 @@
 """What to search for, checked once."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
@@ -11,6 +12,7 @@ from hessdb.model.sisso.operators import DEFAULT_OPERATORS, NUMBER, OPERATORS
 MAX_RUNG = 3
 MAX_TERMS = 10
 CLASSIC_MAGNITUDES = (1e-3, 1e5)
+MAX_POOL = 3000  # unless the user asks for more
 QUICK_SUBSETS = 125_000_000  # fitted in a few hundredths of a second
 
 
@@ -56,7 +58,7 @@ class Settings:
         """How many candidates each screen of the classic search takes."""
         if isinstance(self.n_screen, Sequence):
             return tuple(self.n_screen)
-        quick = min(1000, quick_pool_size(self.n_terms) // self.n_terms)
+        quick = min(1000, largest_pool(self.n_terms) // self.n_terms)
         return (quick if self.n_screen is None else self.n_screen,) * self.n_terms
 
     @property
@@ -79,9 +81,9 @@ class Settings:
             raise ValueError(f"unknown operator {unknown[0]!r}; the operators are {' '.join(OPERATORS)}")
 
 
-def quick_pool_size(n_terms: int) -> int:
-    """The largest pool, of 3,000 at most, whose subsets of `n_terms` can all be fitted quickly."""
-    return next(size for size in range(3000, 0, -10) if comb(size, n_terms) <= QUICK_SUBSETS)
+def largest_pool(n_terms: int, n_subsets: int = QUICK_SUBSETS) -> int:
+    """The largest pool, up to `MAX_POOL`, that has no more than `n_subsets` subsets of `n_terms`."""
+    return bisect_right(range(1, MAX_POOL + 1), n_subsets, key=lambda size: comb(size, n_terms))
 
 
 def _check_whole(name: str, value: Any, smallest: int, largest: int) -> None:

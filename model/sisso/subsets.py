@@ -25,6 +25,7 @@ class _Pool:
     """Padded with zeros to whole blocks and panels."""
 
     size: int
+    anchors: int
     vectors: np.ndarray  # [term, sample]
     panels: np.ndarray  # the same, packed
     bounds: np.ndarray
@@ -32,8 +33,13 @@ class _Pool:
     correlations: np.ndarray | None  # [task, term, term]; pairs need only a few rows at a time
 
 
-def best_subsets(problem: Problem, vectors: np.ndarray, n_terms: int, count: int, runner: Runner) -> np.ndarray:
-    """The `count` subsets of the standardised `vectors` that fit the target best, as rows of indices, best first."""
+def best_subsets(
+    problem: Problem, vectors: np.ndarray, n_terms: int, count: int, anchors: int, runner: Runner
+) -> np.ndarray:
+    """The `count` subsets of the standardised `vectors` that fit the target best, as rows of indices, best first.
+
+    All but two terms of a subset come from the first `anchors` vectors.
+    """
     target = problem.weighted(problem.target, problem.fit_intercept) * problem.task_scale
     target /= np.linalg.norm(target)
     size, n_rows = vectors.shape
@@ -46,19 +52,23 @@ def best_subsets(problem: Problem, vectors: np.ndarray, n_terms: int, count: int
     pack(vectors, np.arange(size), np.ones(size), 1, np.ones(n_rows), panels)
     vectors = np.concatenate([vectors, np.zeros((BLOCK, n_rows))])
     correlations = _correlations(vectors, panels, problem.bounds, 0, size) if n_terms > 2 else None
-    pool = _Pool(size, vectors, panels, problem.bounds, with_target, correlations)
+    pool = _Pool(size, anchors, vectors, panels, problem.bounds, with_target, correlations)
     shortlist = Shortlist(count, np.zeros(1, dtype=np.int64), n_terms)
     return runner.run(f"fitting {n_terms} terms", (pool,), _tiles(pool, n_terms, count), shortlist)[:, PAYLOAD:]
 
 
 def _tiles(pool: _Pool, n_terms: int, count: int) -> Iterator[Tile]:
     each = subset_seconds(len(pool.with_target)) + (n_terms == 2) * correlation_seconds(pool.vectors.shape[1])
-    seconds = min(TILE_SECONDS, max(0.004, each * comb(pool.size, n_terms) / 8))
+    if n_terms == 2 or pool.anchors >= pool.size:
+        counts = [comb(pool.size - first - 1, n_terms - 1) for first in range(pool.size - n_terms + 1)]
+    else:
+        counts = [comb(pool.anchors - first - 1, n_terms - 3) * comb(pool.size, 2) for first in range(pool.anchors)]
+    seconds = min(TILE_SECONDS, max(0.004, each * sum(counts) / 8))
     start, cost = 0, 0.0
-    for first in range(pool.size - n_terms + 1):
-        cost += each * comb(pool.size - first - 1, n_terms - 1)
+    for first, n_subsets in enumerate(counts):
+        cost += each * n_subsets
         is_full = cost >= seconds or first + 1 - start == MAX_TILE_ROWS
-        if (is_full and (n_terms > 2 or (first + 1) % BLOCK == 0)) or first == pool.size - n_terms:
+        if (is_full and (n_terms > 2 or (first + 1) % BLOCK == 0)) or first + 1 == len(counts):
             yield Tile(_search_tile, (n_terms, count, start, first + 1), cost)
             start, cost = first + 1, 0.0
 
@@ -73,7 +83,17 @@ def _search_tile(pool: _Pool, floors: np.ndarray, n_terms: int, count: int, star
     remaining[0], with_target[0] = 1 + RIDGE, pool.with_target
     gains, subsets = np.full(count, (floors[0] - 1) * GAIN_UNIT), np.full((count, n_terms), -1)
     levels = factors, remaining, with_target, np.zeros(n_terms - 1), np.full(n_terms, start - 1)
-    _search(correlations, offset, pool.size, stop, *levels, aligned_zeros((LANES64,), np.float64), gains, subsets)
+    _search(
+        correlations,
+        offset,
+        pool.size,
+        pool.anchors,
+        stop,
+        *levels,
+        aligned_zeros((LANES64,), np.float64),
+        gains,
+        subsets,
+    )
     gains, subsets = gains[subsets[:, 0] >= 0], subsets[subsets[:, 0] >= 0]
     identities = subsets @ pool.size ** np.arange(n_terms)
     return np.column_stack([0 * identities, np.floor(gains / GAIN_UNIT).astype(np.int64), identities, subsets])
@@ -101,6 +121,7 @@ def _search(
     correlations: np.ndarray,
     offset: int,
     size: int,
+    anchors: int,
     stop: int,
     factors: np.ndarray,
     remaining: np.ndarray,
@@ -119,7 +140,7 @@ def _search(
     last, level = len(chosen) - 2, 0
     while level >= 0:
         j = chosen[level] = chosen[level] + 1
-        if j >= (stop if level == 0 else size - 1):
+        if j >= (stop if level == 0 else size - 1) or (level < last and j >= anchors):
             level -= 1
             continue
         gain = gained[level]

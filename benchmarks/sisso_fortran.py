@@ -1,0 +1,93 @@
+"""Both searches beside the Fortran code (SISSO 3.5), in CPU seconds on one core.
+
+Our times are the median of several fits after the kernels have been compiled. The Fortran code's is the whole of one
+run, less its start-up (a run of the same job at rung 0).
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hessdb.model.sisso import SISSORegressor
+
+DATA = Path(__file__).parent / "data"
+
+
+def write_job(folder: Path, table: pd.DataFrame, workload: dict[str, Any]) -> None:
+    table.rename(index="sample{}".format).to_csv(folder / "train.dat", sep=" ", index_label="name")
+    ranges, first = "", 1
+    for _, same in groupby(workload.get("units") or [""] * (table.shape[1] - 1)):
+        last = first + len(list(same)) - 1
+        ranges, first = f"{ranges}({first}:{last})", last + 1
+    settings = {
+        "desc_dim": workload["n_terms"],
+        "nsample": len(table),
+        "nsf": table.shape[1] - 1,
+        "ops": "'" + "".join(f"({name})" for name in workload["operators"]) + "'",
+        "fcomplexity": 2 ** workload["rung"] - 1,
+        "funit": ranges,
+        "nf_sis": workload["n_screen"],
+        "nmodel": 10,
+    }
+    (folder / "SISSO.in").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+
+
+def run_fortran(binary: Path, table: pd.DataFrame, workload: dict[str, Any]) -> tuple[float, float]:
+    """CPU seconds and RMSE."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_job(Path(folder), table, workload)
+        before = os.times()
+        subprocess.run([binary.resolve()], cwd=folder, check=True, capture_output=True)
+        after = os.times()
+        rmse = re.findall(r"RMSE and MaxAE:\s+(\S+)", (Path(folder) / "SISSO.out").read_text())[-1]
+    return after.children_user + after.children_system - before.children_user - before.children_system, float(rmse)
+
+
+def run_ours(search: str, table: pd.DataFrame, workload: dict[str, Any], repeats: int) -> tuple[float, float]:
+    settings = {key: workload.get(key) for key in ("n_terms", "rung", "n_screen", "operators", "units")}
+    regressor, seconds = SISSORegressor(**settings, search=search), []
+    for _ in range(repeats):
+        start = time.process_time()
+        regressor.fit(table.drop(columns="y"), table["y"])
+        seconds.append(time.process_time() - start)
+    return statistics.median(seconds), regressor.model_.rmse
+
+
+def main() -> None:
+    workloads = json.loads((DATA / "sisso_workloads.json").read_text())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fortran", type=Path, required=True, help="the SISSO executable")
+    parser.add_argument("--octet", type=Path, help="a table of the 82 octet binaries: y, 8 energies and 6 lengths")
+    parser.add_argument("--only", nargs="+", choices=list(workloads), default=list(workloads))
+    args = parser.parse_args()
+    _, stack_limit = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (stack_limit, stack_limit))  # the Fortran code keeps its arrays there
+    rows = []
+    for name in args.only:
+        workload = workloads[name]
+        if not (path := DATA / workload["file"] if "file" in workload else args.octet):
+            continue
+        table = pd.read_csv(path)
+        start_up, _ = run_fortran(args.fortran, table, workload | {"rung": 0, "n_terms": 1, "n_screen": 2})
+        fortran_s, fortran_rmse = run_fortran(args.fortran, table, workload)
+        row = {"workload": name, "fortran_s": fortran_s - start_up, "fortran_rmse": fortran_rmse}
+        for search, repeats in (("classic", 7), ("refined", 3)):
+            seconds, rmse = run_ours(search, table, workload, repeats)
+            row |= {f"{search}_s": seconds, f"{search}_ratio": row["fortran_s"] / seconds, f"{search}_rmse": rmse}
+        rows.append(row | {"planted_rmse": workload.get("planted", {}).get("rmse")})
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.7g}".format))
+
+
+if __name__ == "__main__":
+    main()

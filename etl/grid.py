@@ -3,14 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from charset_normalizer import CharsetMatch, from_bytes
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from hessdb.etl.numerals import NUMBER
 from hessdb.schema.errors import HessdbError
@@ -57,6 +59,13 @@ def read_grids(path: Path) -> list[Grid]:
     return [Grid("", separator, _tabulate(_records(text, separator)))]
 
 
+def where(cells: pd.DataFrame, test: Callable[[pd.Series], pd.Series]) -> pd.DataFrame:
+    """Test every cell in one call. A pattern is compiled at each call, which a wide table would feel."""
+    stacked = pd.concat([column for _, column in cells.items()], ignore_index=True)
+    passed = test(stacked).to_numpy(dtype=bool)
+    return pd.DataFrame(passed.reshape(cells.shape, order="F"), cells.index, cells.columns)
+
+
 def _decode(content: bytes) -> str:
     # A short table fits many code pages, so prefer the reading in which a chemist's signs make sense.
     def merit(reading: CharsetMatch) -> tuple[bool, bool]:
@@ -68,26 +77,28 @@ def _decode(content: bytes) -> str:
 
 
 def _read_workbook(path: Path) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    grids, has_merges = [], path.suffix.lower() != ".ods"
+    has_merges = path.suffix.lower() != ".ods"
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            for about in workbook.sheets_metadata:
-                if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                    _check_size(sheet.height, sheet.width)
-                    rows = ([_cell_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
-                    cells = _tabulate(enumerate(rows, start=1))
-                    merges = sheet.merged_cell_ranges if has_merges and sheet.start else ()
-                    # A cell that is merged downwards, such as a phase, holds for each of its rows.
-                    for (top, left), (bottom, _) in merges or ():
-                        if top + 1 in cells.index and (column := left - sheet.start[1]) in cells.columns:
-                            cells.loc[top + 1 : bottom + 1, column] = cells.loc[top + 1, column]
-                    grids.append(Grid(about.name, "", cells))
+            return [
+                _read_sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges), has_merges)
+                for about in workbook.sheets_metadata
+                if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+            ]
     except CalamineError as error:
         raise HessdbError(f"it is not a readable workbook ({error}); save it again as .xlsx or CSV") from None
-    return grids
+
+
+def _read_sheet(sheet: CalamineSheet, has_merges: bool) -> Grid:
+    if not sheet.start:
+        return Grid(sheet.name, "", pd.DataFrame())
+    _check_size(sheet.height, sheet.width)
+    cells = _tabulate(enumerate(([_cell_text(cell) for cell in row] for row in sheet.iter_rows()), start=1))
+    # A cell that is merged downwards, such as a phase, holds for each of its rows.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+        if top + 1 in cells.index and (column := left - sheet.start[1]) in cells.columns:
+            cells.loc[top + 1 : bottom + 1, column] = cells.loc[top + 1, column]
+    return Grid(sheet.name, "", cells)
 
 
 def _cell_text(cell: object) -> str:
@@ -100,7 +111,7 @@ def _cell_text(cell: object) -> str:
 
 def _find_separator(text: str) -> str:
     """The one that sets the most digits apart as numbers or, in a table without numbers, that splits most lines."""
-    lines = [line for line in islice(io.StringIO(text[:500_000]), _SAMPLE_LINES) if line.strip()]
+    lines = [line for line in islice(io.StringIO(text[:200_000]), _SAMPLE_LINES) if line.strip()]
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [cells for line in lines for _, cells in _records(line, separator) if len(cells) > 1]
@@ -154,16 +165,17 @@ def _tabulate(records: Iterable[Record]) -> pd.DataFrame:
         height, width = height + len(rows), max(width, *map(len, rows))
         _check_size(height, width)
         columns = (pa.array(column, pa.large_string()) for column in zip_longest(*rows, fillvalue=""))
-        chunks.append(pd.DataFrame(dict(enumerate(pd.array(column, "str") for column in columns)), list(lines)))
+        chunks.append(pd.DataFrame({place: _tidy(column) for place, column in enumerate(columns)}, list(lines)))
     if not width:
         return pd.DataFrame()
-    cells = pd.concat(chunks).astype("str").fillna("").apply(_tidy)
-    is_ruled = cells.apply(lambda column: column.str.fullmatch("|[-=_:+ ]{3,}|```.*"))
+    cells = pd.concat(chunks).astype("str").fillna("")
+    is_ruled = where(cells, lambda texts: texts.str.fullmatch("|[-=_:+ ]{3,}|```.*"))
     return cells[~is_ruled.all(axis=1)]
 
 
-def _tidy(cells: pd.Series) -> pd.Series:
-    return cells.str.replace("[\u00a0\u2007\u2009\u202f]", " ", regex=True).str.strip(" \t\n\u3000\u200b\ufeff")
+def _tidy(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
+    spaced = pc.replace_substring_regex(cells, "[\u00a0\u2007\u2009\u202f]", " ")
+    return pd.array(pc.utf8_trim(spaced, " \t\n\u3000\u200b\ufeff"), "str")
 
 
 def _check_size(height: int, width: int) -> None:

@@ -42,7 +42,7 @@ def is_number(cells: pd.Series) -> pd.Series:
 
 def decimal_mark(columns: Iterable[pd.Series], usual: Mark | None = None) -> Mark | None:
     """The mark that the numbers which read only one way agree on, or `usual` if there are none."""
-    cells = pd.concat(list(columns))
+    cells = pd.concat(list(columns), ignore_index=True)
     marks = []
     for mark, character in _CHARACTERS.items():
         candidates = cells[cells.str.contains(character, regex=False)]
@@ -63,7 +63,7 @@ def read_numbers(cells: pd.Series, mark: Mark | None, *, small: bool = False) ->
     if mark != "point" and not small:
         is_plain &= ~_matches(cells, f"[-+]?{_EITHER}")
     numbers = pd.DataFrame({"value": _floats(cells.where(is_plain, "")), "uncertainty": np.nan})
-    if len(parts := _parts(cells[~is_plain & (cells != "")])):
+    if not is_plain.all() and len(parts := _parts(cells[~is_plain])):
         digits, last_digits, spread = (_with_point(parts[n], mark, small) for n in ("digits", "last_digits", "spread"))
         # In -601.6(3) the 3 counts the last digit; in -601.6(1.3) it does not.
         decimals = digits.str.replace(r"^[0-9]*\.?", "", regex=True).str.len()

@@ -5,6 +5,7 @@ A reader returns a frame with `source_row`, `source_formula`, `source_value` and
 """
 
 from collections.abc import Callable, Iterator
+from types import GenericAlias
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -70,9 +71,9 @@ def row_errors(frame: pd.DataFrame, table: type[Table]) -> pd.Series:
     rows, errors = to_arrow(frame, table), pd.Series(None, frame.index, dtype="str")
     for name, field in table.model_fields.items():
         column = rows[name].combine_chunks().dictionary_encode(null_encoding="encode")
-        adapter = TypeAdapter(list[field.rebuild_annotation()], config=table.model_config)  # type: ignore[misc]
+        values: Any = GenericAlias(list, field.rebuild_annotation())
         try:
-            adapter.validate_python(column.dictionary.to_pylist())
+            TypeAdapter(values, config=table.model_config).validate_python(column.dictionary.to_pylist())
         except ValidationError as failure:
             objections = {error["loc"][0]: _objection(name, error) for error in failure.errors(include_url=False)}
             errors = first_reason(errors, pd.Series(column.indices.to_numpy(), frame.index).map(objections))

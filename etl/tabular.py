@@ -4,14 +4,18 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from hessdb.etl.grid import Grid, read_grids
+from hessdb.etl.grid import Grid, read_grids, where
 from hessdb.etl.numerals import Mark, decimal_mark, is_missing, is_number, read_numbers
 from hessdb.schema.errors import HessdbError
+from hessdb.schema.periodic import SYMBOLS
 
 # Where a table has several such columns, the earliest name here wins.
 FORMULA_NAMES = (
@@ -20,8 +24,12 @@ FORMULA_NAMES = (
     "compounds?( name| formula)?|verbindung|compose|compuesto|substances?|species|materials?",
     "samples?( name)?|name|phase|alloy|oxide|mineral",
 )
-_SUMMARY = r"(?i)(grand |sub)?(totals?|sum|mean|average|avg|median|std|st\.? ?dev)\b.{0,12}"
-_HEADER_SEARCH_ROWS = 200
+_ASIDE = (
+    r"(?i)(grand |sub)?(totals?|sum|mean|average|avg|median|std|std?\.? ?dev)( value| of .*| ?\(.*\))?[.:]?"
+    r"|(#[^0-9]|//|%).*|#"
+)
+_COMPOUND = rf"(?:(?:{'|'.join(SYMBOLS)})[0-9.() ]*){{2,}}"
+_HEADER_SEARCH_ROWS = 30
 
 
 class Table(NamedTuple):
@@ -37,13 +45,14 @@ class Table(NamedTuple):
         return "point" if self.separator in {",", " ", "  "} else None
 
     def text_of(self, rows: pd.Series) -> pd.Series:
-        first, *others = (column for _, column in self.cells[rows].items())
+        columns = (pa.array(column, pa.large_string()) for _, column in self.cells[rows].items())
         separator = self.separator if self.separator.strip() else " | "
-        return sum((separator + column for column in others), first).str.strip(separator)
+        joined = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
+        return pd.Series(joined, self.cells.index[rows], dtype="str").str.strip(separator)
 
     def misfits(self) -> pd.Series:
         """Why a row's cells may not stand under the right names."""
-        width, is_filled = len(self.names), self.cells != ""
+        width, is_filled = len(self.names), where(self.cells, lambda texts: texts != "")
         reasons = pd.Series(None, self.cells.index, dtype="str")
         if self.separator in {" ", "  "}:
             reasons[~is_filled[width - 1]] = "fewer cells than the header; write - in an empty one"
@@ -54,10 +63,8 @@ class Table(NamedTuple):
 
     def is_aside(self) -> pd.Series:
         """Comments and rows of totals."""
-        first = self.cells[0]
-        for place in self.cells.columns[1:]:
-            first = first.where(first != "", self.cells[place])
-        return first.str.fullmatch(rf"{_SUMMARY}|(#[^0-9]|//|%).*|#")
+        is_first = where(self.cells, lambda texts: texts != "").cumsum(axis=1) == 1
+        return (is_first & where(self.cells, lambda texts: texts.str.fullmatch(_ASIDE))).any(axis=1)
 
 
 class NumericTable(NamedTuple):
@@ -76,6 +83,7 @@ def naming(place: object) -> Iterator[None]:
         raise HessdbError(f"{place}: {error}" if place else str(error)) from None
 
 
+@lru_cache(4096)
 def plain_name(name: str) -> str:
     """Lower-case words, without accents or punctuation."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
@@ -91,12 +99,14 @@ def formula_column(names: list[str]) -> int | None:
 def find_tables(grid: Grid, is_header: Callable[[list[str]], bool]) -> list[Table]:
     """A table starts at each row that `is_header` accepts."""
     cells = grid.cells
-    wordy = cells[_HEADER_SEARCH_ROWS:]
-    for place in cells.columns:
-        wordy = wordy[~wordy[place].str.match("[-−+]?[0-9]")]
-    candidates = pd.concat([cells[:_HEADER_SEARCH_ROWS], wordy]).drop_duplicates()
-    headers = [row for row in candidates.to_numpy().tolist() if is_header(_names(row, grid.separator))]
-    lines = sorted(line for row in headers for line in _lines_of(row, cells))
+    n_numbers = where(cells, lambda texts: texts.str.fullmatch(r"[-−–+]?[0-9][-+0-9.,eE ±()]*")).sum(axis=1)
+
+    def headers_among(rows: pd.DataFrame) -> list[int]:
+        texts = zip(rows.index, rows.to_numpy().tolist(), strict=True)
+        return [line for line, row in texts if is_header(_names(row, grid.separator))]
+
+    # A row of data can hold a word such as `Y` or `alloy`, so a header with numbers is the last resort.
+    lines = headers_among(cells[n_numbers == 0]) or headers_among(cells[:_HEADER_SEARCH_ROWS])[:1]
     tables = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         title = "\n".join(" ".join(row).strip() for row in cells.loc[: lines[0] - 1].to_numpy().tolist())
@@ -122,7 +132,7 @@ def read_numeric_table(path: Path, target: str, decimal: Mark | None = None, she
         if len(found) > 1 or len(set(names)) < len(names):
             raise HessdbError(f"two columns are named {target if found[1:] else max(names, key=names.count)!r}")
 
-        is_numeric = table.cells.iloc[:, : len(names)].apply(is_number).astype(bool)
+        is_numeric = where(table.cells.iloc[:, : len(names)], is_number)
         is_skipped = table.is_aside() | ~is_numeric.any(axis=1)
         if is_skipped.all():
             raise HessdbError("it has no rows of numbers under its header")
@@ -134,7 +144,8 @@ def read_numeric_table(path: Path, target: str, decimal: Mark | None = None, she
         skipped = [f"line {line}: {text}" for line, text in table.text_of(is_skipped).items()][has_units:]
 
         cells, is_numeric = cells[~is_skipped], is_numeric[~is_skipped].set_axis(names, axis=1)
-        mostly = [n for n in names if n == target or 2 * is_numeric[n].sum() > (~is_missing(cells[n])).sum()]
+        is_mostly = 2 * is_numeric.sum() > (~where(cells, is_missing)).sum()
+        mostly = [name for name in names if name == target or is_mostly[name]]
         mark = decimal or decimal_mark((cells[name] for name in mostly), table.usual_mark)
         numbers = pd.DataFrame({name: numeric_column(cells[name], mark) for name in mostly})
         return NumericTable(numbers, cells.drop(columns=mostly), units, skipped)
@@ -144,7 +155,7 @@ def read_formulas(path: Path, sheet: str | None = None) -> list[str]:
     """The formulas as typed, from a table's formula column or from a bare list. An empty cell is kept as ""."""
     with naming(path):
         grids = read_sheets(path, sheet)
-        tables = [t for grid in grids for t in find_tables(grid, lambda row: formula_column(row) is not None)]
+        tables = [t for grid in grids for t in find_tables(grid, _heads_formulas)]
         if tables:
             table = _only(tables, grids, "formula")
             return table.cells.loc[~table.is_aside(), formula_column(table.names)].tolist()
@@ -170,6 +181,14 @@ def header_guess(grid: Grid) -> str:
     return repr(", ".join(filter(None, widest))[:300])
 
 
+def _heads_formulas(row: list[str]) -> bool:
+    """Beside a formula, a word such as `oxide` is data."""
+    if (place := formula_column(row)) is None:
+        return False
+    is_vague = re.fullmatch(FORMULA_NAMES[-1], plain_name(row[place]))
+    return not (is_vague and any(re.fullmatch(_COMPOUND, cell) for cell in row))
+
+
 def _names(row: list[str], separator: str) -> list[str]:
     names = [" ".join(name.split()) for name in row]
     if names[0] == "#" and separator.isspace() and separator != "\t":
@@ -179,12 +198,6 @@ def _names(row: list[str], separator: str) -> list[str]:
     while names and not names[-1]:
         names.pop()
     return names
-
-
-def _lines_of(row: list[str], cells: pd.DataFrame) -> pd.Index:
-    for place, text in enumerate(row):
-        cells = cells[cells[place] == text]
-    return cells.index
 
 
 def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
@@ -201,6 +214,6 @@ def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
 
 def numeric_column(cells: pd.Series, mark: Mark | None) -> pd.Series:
     values = read_numbers(cells, mark)["value"]
-    if len(bad := cells[values.isna() & ~is_missing(cells)]):
+    if values.hasnans and len(bad := cells[values.isna() & ~is_missing(cells)]):
         raise HessdbError(f"line {bad.index[0]}: {bad.iloc[0]!r} in the column {cells.name!r} is not a finite number")
     return values

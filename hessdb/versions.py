@@ -31,7 +31,7 @@ def attach_version(connection: DuckDBPyConnection, name: str, folder: Path) -> N
         columns = ", ".join(f"NULL::{column.type} AS {identifier(column.name)}" for column in table.columns())
         definition = f"SELECT {columns} WHERE false"
         paths = (path for result in results if (path := result / f"{table_name}.parquet").exists())
-        if files := snapshot.files_of(table_name) or list(paths):
+        if files := snapshot.files_of(table_name) or list(map(str, paths)):
             stamp = f", {literal(snapshot.id)} AS snapshot_id" if "snapshot_id" in table.references else ""
             read = f"read_parquet([{', '.join(map(literal, files))}], union_by_name = true, hive_partitioning = false)"
             definition += f" UNION ALL BY NAME SELECT *{stamp} FROM {read}"

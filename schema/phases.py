@@ -6,7 +6,7 @@ from typing import Literal
 State = Literal["solid", "gas", "liquid", "solution"]
 
 STATE_WORDS: dict[State, set[str]] = {
-    "gas": {"g", "gas", "gaseous", "vap", "vapor", "vapour", "steam", "gaz"},
+    "gas": {"g", "v", "gas", "gaseous", "vap", "vapor", "vapour", "steam", "gaz"},
     "liquid": {"l", "ℓ", "lq", "liq", "liquid", "melt", "molten", "fl", "fluid", "liquide", "flüssig"},
     "solution": {"aq", "ao", "ai", "aqueous", "sln", "soln", "solution", "dissolved"},
     "solid": {"s", "c", "cr", "cryst", "crystal", "crystalline", "solid", "am", "amorphous", "vit", "gl", "glass"},
@@ -24,7 +24,7 @@ def _words(label: str) -> list[str]:
 
 def state_of(label: str | None) -> State:
     """A label that names no other state (`rutile`, or none at all) is a solid's."""
-    words = set(_words(re.sub(r"solid.sol\w*|-(?=phase|state)", " ", (label or "").lower())))
+    words = set(_words(re.sub(r"solid.sol\w*|-(?=phase|state|gas)", " ", (label or "").lower())))
     return next((state for state, names in STATE_WORDS.items() if words & names), "solid")
 
 

@@ -25,7 +25,7 @@ _TEMPERATURE = re.compile(
     r"(?:(?<=\s)at |@ ?|\bT ?= ?)?"
     r"(?:(?<![0-9])([0-9]+(?:[.,][0-9]+)?)[ _]?([Kk]|[°ºo]? ?C)(?![A-Za-z])|(29[38](?:[.,]15?)?))"
 )
-_PER = re.compile(r"(?i)(?:per|/)[\W_]*(atom|formula(?:[\W_]unit)?|f\.?u\b|mole?)")
+_PER = re.compile(r"(?i)(?:(?<![a-z])per(?![a-z])|per(?=atom)|/)[ _]*([a-z][^()\[\],]*)")
 _FILLER = re.compile(
     r"\b(?:standard|std|molar|of|the|at|in|from|el|elements?|exp|expt|exptl|experiment|experimental|measured|meas"
     r"|obs|this work|our|final|mean|average|cr|s|solid|m|o|0|θ|de|d(?= formation))\b"
@@ -48,6 +48,7 @@ _NAMES = {
     "unit": r"(?:energy |enthalpy |value )?(?:units?|einheit|unite)",
     "phase": r"(?:crystal |physical )?(?:phase|state|polymorph|structure|form|modification)|state of matter|zustand",
     "kind": r"quantity|property|(?:value |energy |data )?type|kind|method",
+    "note": r"notes?|comments?|remarks?|basis|per|normali[sz]ation",
     "temperature": r"(?!.*(?:melt|synth|anneal|sinter|calorim|bath|furnace|transition|err|unc))"
     r"(?:t(?: ?(?:ref|exp|meas))?(?: in)?(?: (?:deg )?(?:o?c|k|f|kelvin|celsius))?|.*\btemp(?:eratur[ea]?)?\b.*)",
 }
@@ -65,6 +66,7 @@ class Header(NamedTuple):
     reference: int | None
     phases: list[int]
     kinds: list[int]  # columns that say what each value is
+    notes: list[int]
 
 
 def is_header(names: list[str], column: str | None) -> bool:
@@ -72,8 +74,6 @@ def is_header(names: list[str], column: str | None) -> bool:
     if (formula := formula_column(names)) is None:
         return False
     others = [name for place, name in enumerate(names) if place != formula]
-    if any(re.fullmatch(r"[-−–][0-9][0-9.,]*", name) for name in others):
-        return False
     return any(_is_energy(name) or (column and plain_name(column) == plain_name(name)) for name in others)
 
 
@@ -99,6 +99,7 @@ def read_header(names: list[str], context: str, column: str | None) -> Header:
         reference=next((place for pattern in _REFERENCE_NAMES for place in places(pattern)), None),
         phases=places(_NAMES["phase"]),
         kinds=places(_NAMES["kind"]),
+        notes=places(_NAMES["note"]),
     )
 
 
@@ -108,8 +109,10 @@ def unit_in(name: str) -> str:
     before, unit = _split_at_unit(name)
     unit = re.sub(r"(?i)[\W_]+(?:expt?|experimental|measured|this work)\b\.?", "", unit).partition("±")[0]
     unit = " ".join(re.sub(r"[()\[\],;*†‡]", " ", unit).split()).strip("_")
-    basis = _PER.search(before)
-    return unit if not basis or basis[1].lower() in unit.lower() else f"{unit} per {basis[1]}".strip()
+    basis = plain_name(found[1]).removesuffix(" in") if (found := _PER.search(before)) else ""
+    if "mol" in unit.lower():
+        basis = re.sub("^mole?( of)? ?", "", basis)
+    return unit if basis in plain_name(unit) else f"{unit} per {basis}".strip()
 
 
 def temperature_in(name: str) -> float | None:

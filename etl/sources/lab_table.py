@@ -19,13 +19,22 @@ from hessdb.etl.sources.lab_header import (
     temperature_in,
     unit_in,
 )
-from hessdb.etl.sources.lab_units import check_remarks, read_kelvin, settle_unit, uncertainty_factor
+from hessdb.etl.sources.lab_units import (
+    check_remarks,
+    check_temperature_remarks,
+    read_kelvin,
+    settle_unit,
+    uncertainty_factor,
+)
 from hessdb.etl.tabular import Table
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.formula import parse_formula
 from hessdb.schema.units import parse_unit
 
 _UNIT_IN_CELL = r"^(.*[0-9)]) *((?i:k?j|k?cal|m?ev)(?:\b|mol).*)$"
+_OTHER_IN_NOTE = (
+    r"(?i)(?:gas|gaseous|liquid|aqueous|gibbs(?: free)?(?: energy)?|free energy|ΔGf?)(?: phase)?(?:$|[,;.])"
+)
 _NOT_SOLID = re.compile(
     r"(?i)^(?!.*(?:solid|crystal))(?:.*\b(?:gases|gas.phase|gaseous|liquids|liquid.phase|aqueous (?:species|ions))\b"
     r"|\W*(?:gas|liquid|aqueous)\W*$)"
@@ -41,6 +50,7 @@ class Choices(BaseModel):
     decimal: Mark | None = None
     column: str | None = None
     sheets: list[str] | None = None
+    temperature: float | None = None
     temperature_unit: Literal["K", "C"] | None = None
 
 
@@ -63,6 +73,7 @@ def reported_rows(table: Table, choices: Choices) -> tuple[pd.DataFrame, pd.Seri
         misfits,
         _under_headings(table, remarks),
         _each(kinds, _other_quantity),
+        _contradicted(_joined(table, header.notes).fillna(""), rows["source_unit"]),
         pd.Series("no formula", rows.index).where(formulas == ""),
         rows["reason"],
     )
@@ -93,7 +104,7 @@ def _check_commas(table: Table, header: Header, too_long: pd.Index) -> None:
 
 def _is_formula(text: str) -> bool:
     try:
-        parse_formula(text, typed=False)
+        parse_formula(text, typed=" " in text)  # `At 1000 K` is no astatide
     except HessdbError:
         return False
     return True
@@ -103,7 +114,7 @@ def _is_remark(table: Table, header: Header) -> pd.Series:
     """Prose, as opposed to a measurement whose formula or value is wrong."""
     formulas, values = table.cells[header.formula], table.cells[header.value]
     has_no_value = ~values.str.match(r"\W*[0-9]") & ((values == "") | (formulas == "") | ~is_missing(values))
-    is_prose = table.text_of(has_no_value).str.contains("[a-z]{3}|^[*†‡]") | (formulas[has_no_value] == "")
+    is_prose = table.text_of(has_no_value).str.contains("[a-z]{3}|^[*†‡]|^At |^T ?=") | (formulas[has_no_value] == "")
     lines = [line for line, text in formulas[has_no_value][is_prose].items() if len(text) < 2 or not _is_formula(text)]
     return table.is_aside() | table.cells.index.isin(lines)
 
@@ -135,16 +146,17 @@ def _energies(table: Table, header: Header, choices: Choices, remarks: list[str]
     is_relative = spreads.str.endswith("%") | ("%" in spread_name.replace("95%", "").replace("95 %", ""))
     factor = unit_of["factor"].astype(float).mask(is_relative, numbers["value"].abs() / 100)
 
-    kelvin = pd.Series(float("nan"), cells.index)
+    kelvin, of_all = pd.Series(float("nan"), cells.index), temperature_in(name)
     if header.temperature is not None:
         kelvin = read_kelvin(degrees, table.names[header.temperature], mark, choices.temperature_unit)
-    stated_kelvin = temperature_in(name)
+    elif of_all is None and choices.temperature is None:
+        check_temperature_remarks(remarks)
     return pd.DataFrame(
         {
             "source_value": numbers["value"] * sign_of(name),
             "source_unit": unit_of["unit"],
             "source_uncertainty": (spread * factor).fillna(numbers["uncertainty"]),
-            "temperature_k": kelvin if stated_kelvin is None else stated_kelvin,
+            "temperature_k": kelvin.where(kelvin.notna(), choices.temperature) if of_all is None else of_all,
             "reason": first_reason(
                 _unread("value", values, numbers["value"]),
                 unit_of["reason"],
@@ -175,6 +187,14 @@ def _under_headings(table: Table, remarks: pd.Series) -> pd.Series:
 def _other_quantity(kind: str) -> str | None:
     is_other = GIBBS.search(kind) or COMPUTED.search(kind) or re.fullmatch(r"(?i)[gs]|.*entropy.*|cp", kind)
     return f"{kind!r} is not a measured formation enthalpy" if is_other else None
+
+
+def _contradicted(notes: pd.Series, units: pd.Series) -> pd.Series:
+    is_per_formula = ~units.astype("str").fillna("").str.contains("(?i)at")
+    is_other = notes.str.match(_OTHER_IN_NOTE) | (
+        notes.str.contains("(?i)^atoms?$|per (?:mole? of )?atom") & is_per_formula
+    )
+    return "the note '" + notes.where(is_other) + "' contradicts the header"
 
 
 def _each(texts: pd.Series, function: Callable[[str], str | None]) -> pd.Series:

@@ -5,7 +5,15 @@ import re
 import pandas as pd
 
 from hessdb.etl.numerals import Mark, is_missing, read_numbers
-from hessdb.etl.sources.lab_header import ENERGY_UNIT, PER_ATOM, STANDARD_K, ZERO_CELSIUS_K, unit_in
+from hessdb.etl.sources.lab_header import (
+    ENERGY_UNIT,
+    PER_ATOM,
+    STANDARD_K,
+    STANDARD_WITHIN_K,
+    ZERO_CELSIUS_K,
+    temperature_in,
+    unit_in,
+)
 from hessdb.etl.tabular import plain_name
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.units import EXAMPLES, UnitError, parse_unit
@@ -38,6 +46,17 @@ def check_remarks(remarks: list[str], unit: str) -> None:
                 f"the header says {unit!r}, but the file also says {remark!r}; "
                 "correct the header, or confirm it with --unit"
             )
+
+
+def check_temperature_remarks(remarks: list[str]) -> None:
+    """Where no row has a temperature, one in a title could be the values' or only the apparatus's."""
+    stated = {remark: kelvin for remark in remarks if (kelvin := temperature_in(remark)) is not None}
+    if not any(abs(kelvin - STANDARD_K) <= STANDARD_WITHIN_K for kelvin in stated.values()):
+        for remark in stated:
+            if not re.search(r"(?i)29[38]|solvent|drop|synth|anneal|sinter|dried|calcin|fired", remark):
+                raise UnitError(
+                    f"the file says {remark!r}; give the temperature of the values with --temperature KELVIN"
+                )
 
 
 def uncertainty_factor(name: str, unit: str) -> float:
@@ -81,6 +100,10 @@ def _is_partial(text: str) -> bool:
     return bool(ENERGY_UNIT.fullmatch(text)) or text.startswith("per ")
 
 
+def _is_basis(text: str) -> bool:
+    return _is_whole(f"eV {text}") or _is_whole(f"kJ {text}")
+
+
 def _energy_of(text: str) -> str:
     return re.sub("oules?|[ _.]", "", match[0].lower()) if (match := ENERGY_UNIT.search(text)) else ""
 
@@ -89,5 +112,7 @@ def _agrees(text: str, unit: str) -> bool:
     if _is_whole(text):
         return parse_unit(text) == parse_unit(unit)
     if text.startswith("per "):
-        return text.lower().startswith("per mol") or parse_unit(unit).per_atom == bool(PER_ATOM.search(text))
+        return text in {"per mol", "per mole"} or (
+            _is_basis(text) and parse_unit(unit).per_atom == bool(PER_ATOM.search(text))
+        )
     return _is_partial(text) and _energy_of(text) == _energy_of(unit)

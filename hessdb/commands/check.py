@@ -57,13 +57,14 @@ def add_file_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--sheet", dest="sheets", action="append", metavar="SHEET", help="read this sheet only; repeatable"
     )
+    parser.add_argument("--temperature", type=float, metavar="KELVIN", help="of the rows that state none")
     parser.add_argument(
         "--temperature-unit", choices=["K", "C"], help="the temperatures' unit, if the file does not say"
     )
 
 
 def chosen(args: Namespace, stored: Choices) -> Choices:
-    given = {name: value for name in Choices.model_fields if (value := getattr(args, name))}
+    given = {name: value for name in Choices.model_fields if (value := getattr(args, name)) is not None}
     return stored.model_copy(update=given)
 
 

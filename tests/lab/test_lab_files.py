@@ -53,6 +53,8 @@ def test_bad_rows_are_rejected_with_line_and_reason():
         "```\n| formula | ΔHf (kJ/mol) |\n|---|---:|\n| MgO | -601.6 |\n| Al2O3 | -1675.7 |\n```\n",
         "formula,ΔHf,T\n,kJ/mol,K\nMgO,-601.6,298\nAl2O3,-1675.7,298\n",
         "Formula,Formation Energy (K J/Mol)\n,-\nMgO,-601.6\nAl2O3,-1675.7\n",
+        "formula,ΔHf per mole of atoms (kJ)\nMgO,-300.8\nAl2O3,-335.14\n",
+        "Drop solution at 973 K\nname,formula,ΔHf (kJ/mol)\nStd A,MgO,-601.6\nalloy,Al2O3,-1675.7\n",
         "formula,value,unit\nMgO,-143.786,kcal/mol\nAl2O3,-3473.5,meV/atom\n",
         "formula,ΔHf\nMgO,-601.6 kJ/mol\nAl2O3,-1675700 J/mol\n",
         "formula,−ΔHf (kJ/mol)\nMgO,601.6\nAl2O3,1675.7\n",
@@ -140,6 +142,10 @@ def test_another_quantitys_uncertainty_is_not_taken(read):
         (f"{HEADER},T\nMgO,-601.6,25\n", {}, "--temperature-unit"),
         (f'{HEADER},ref\nMgO,-601.6,"\nCaO,-635.1,"\n', {}, "line 2.*quotation"),
         ("MgO,-601.6\n", {}, "no header"),
+        (f"Measured at 1073 K\n{HEADER}\nMgO,-609\n", {}, "--temperature KELVIN"),
+        (f"{HEADER}\nMgO,-601.6\nAt 1000 K\nMgO,-609\n", {}, "--temperature KELVIN"),
+        ("formula,ΔHf per mol O2 (kJ/mol)\nMgO,-1203\n", {"unit": "kJ/mol"}, "both"),
+        ("formula,ΔHf per mol O2\nMgO,-1203\n", {"unit": "kJ/mol"}, "both"),
         (f"{HEADER}\n", {}, "no rows"),
         ("", {}, "empty"),
     ],
@@ -156,6 +162,11 @@ def test_choices_settle_doubt(read):
     assert values(read("formula,ΔHf (kJ)\nMgO,-601.6\n", unit="kJ/mol")) == {"MgO": MGO}
 
 
+def test_a_chosen_temperature_is_for_rows_without_one(read):
+    file = read(f"{HEADER},T (K)\nMgO,-609,\nCaO,-635,298\n", temperature=1073)
+    assert file.energies["temperature_k"].tolist() == [1073, 298]
+
+
 def test_ev_per_atom_is_never_in_thousands(read):
     assert values(read("formula;Ef (eV/atom)\nMgO;-3,118\n")) == {"MgO": -3.118}
 
@@ -167,6 +178,8 @@ def test_ev_per_atom_is_never_in_thousands(read):
         (",state,structure", "NaCl,-407.3,aq,", "solution"),
         (",phase", "CaSO4,-2022.6,dihydrate", "no water"),
         (",quantity", "MgO,-569.3,ΔGf", "not a measured"),
+        (",notes", "NaCl,-385.9,liquid", "contradicts"),
+        (",basis", "MgO,-300.8,per atom", "contradicts"),
         (",method", "MgO,-590,DFT", "not a measured"),
         (",unit", "MgO,-143.8,kcal/mol", "both"),
         (",error", "MgO,-601.6,big", "uncertainty 'big'"),

@@ -36,6 +36,10 @@ def test_numeric_tables(save, content):
     assert table.numbers["x"].iloc[0] == 1.5 and math.isnan(table.numbers["x"].iloc[1])
 
 
+def test_yttrium_is_not_a_header(save):
+    assert read_numeric_table(save("element,y\nSc,1\nY,2\nLa,3\n"), "y").numbers["y"].tolist() == [1, 2, 3]
+
+
 def test_a_row_of_units_and_skipped_lines_are_reported(save):
     table = read_numeric_table(save("x,y\n(Å),eV\n1,2\nsee notes\n"), "y")
     assert table.units == {"x": "Å", "y": "eV"} and table.skipped == ["line 4: see notes"]
@@ -64,6 +68,7 @@ def test_doubtful_numeric_tables_are_refused(save, content, message):
         "# wanted\nNaN\n\nNO\nFe2 O3",
         "NaN, NO, Fe2 O3\n",
         "Formula\nNaN\nNO\nFe2 O3\n",
+        "formula,kind\nNaN,mineral\nNO,oxide\nFe2 O3,oxide\n",
         "name;formula\nfirst;NaN\nsecond;NO\nthird;Fe2 O3\n",
         "Candidates\nid,Composition,x\n1,NaN,2\n2,NO,3\n3,Fe2 O3,4\nTotal,,9\n",
         {"List": [["NaN"], ["NO"], ["Fe2 O3"]]},

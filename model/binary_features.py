@@ -150,13 +150,13 @@ class FeatureSpace:
 
     def inputs_of(self, keys: Iterable[str]) -> pd.DataFrame:
         """The elements, counts and properties of each binary whose elements are covered, by key."""
-        keys = pd.Index(list(keys), name="formula", dtype="str")
-        compositions = compositions_of(keys)
+        index = pd.Index(list(keys), name="formula", dtype="str")
+        compositions = compositions_of(index)
         rank = self.properties.index.get_indexer(SYMBOLS)[compositions.z - 1].reshape(-1, 2)
         order = np.argsort(rank, axis=1)
         rank, counts = (np.take_along_axis(array.reshape(-1, 2), order, 1) for array in (rank, compositions.count))
         covered = rank[:, 0] >= 0
-        return self._inputs(rank[covered], counts[covered]).set_axis(keys[covered])
+        return self._inputs(rank[covered], counts[covered]).set_axis(index[covered])
 
     def features_from(self, inputs: pd.DataFrame) -> pd.DataFrame:
         combined = [name for name in self.names if name in COMBINED]

@@ -126,8 +126,8 @@ def descriptor_map(data: Reader) -> Figure | None:
 
 def _ends(lines: ContourSet) -> list[tuple[float, float]]:
     """For each straight line, a place for its label near the upper end, where compounds are few."""
-    ordered = (path.vertices[path.vertices[:, 1].argsort()] for path in lines.get_paths() if len(path.vertices))
-    return [tuple(0.88 * vertices[-1] + 0.12 * vertices[0]) for vertices in ordered]
+    drawn = [np.asarray(path.vertices) for path in lines.get_paths() if len(path)]
+    return [tuple(0.88 * line[line[:, 1].argmax()] + 0.12 * line[line[:, 1].argmin()]) for line in drawn]
 
 
 def forward(data: Reader) -> Figure | None:

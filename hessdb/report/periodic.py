@@ -1,11 +1,12 @@
 """The periodic table, coloured by how much is measured and by how well it is predicted."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import LogNorm, Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -57,12 +58,12 @@ def _table(
     for element in elements.itertuples():
         x, y = _place(element.z, element.period, element.group_number)
         known = pd.notna(element.value)
-        colour = scale.to_rgba(element.value) if known else "white"
+        colour: Any = scale.to_rgba(element.value) if known else "white"
         text = shown(element.value) if known else ""
         link = hover(f"{element.name}: {text or 'none'}")
         axes.add_artist(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fc=colour, ec="#d1d5db", lw=0.5, url=link))
-        ink = "#9ca3af" if not known else "white" if scale.norm(element.value) > 0.62 else "black"
-        style = {"color": ink, "ha": "center", "in_layout": False, "url": link}
+        ink = "#9ca3af" if not known else "white" if to_rgb(colour)[1] < 0.5 else "black"
+        style: dict[str, Any] = {"color": ink, "ha": "center", "in_layout": False, "url": link}
         axes.text(x, y, element.symbol, fontsize=10, **style)
         axes.text(x, y + 0.32, text, fontsize=6.5, **style)
     axes.set(xlim=(0.5, 18.5), ylim=(9.9, 0.5), aspect="equal")

@@ -15,9 +15,10 @@ class Published(NamedTuple):
 
 
 EXPERIMENT_AGAINST_MP = Published("Experiment against MP, stable compounds", 170, 0.175, 0.987)
-ONE_TERM = {"train": (183, None, 0.902), "test": (439, None, 0.795)}
-TWO_TERMS = {"train": (183, None, 0.938), "cv": (183, 0.414, 0.920), "test": (439, None, 0.852)}
-MODELS = {
+Figures = dict[str, tuple[int, float | None, float]]  # n, RMSE and R² for each split
+ONE_TERM: Figures = {"train": (183, None, 0.902), "test": (439, None, 0.795)}
+TWO_TERMS: Figures = {"train": (183, None, 0.938), "cv": (183, 0.414, 0.920), "test": (439, None, 0.852)}
+MODELS: dict[str, tuple[str, Figures]] = {
     "paper_1d": ("The paper's one term, refitted", ONE_TERM),
     "sisso_1d": ("SISSO, one term", ONE_TERM),
     "paper_2d": ("The paper's two terms, refitted", TWO_TERMS),

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 COMMANDS = {
     "sql": "run SQL on the database, read-only",
@@ -24,6 +25,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: rows hold Å and users' own text
     words = list(sys.argv[1:] if argv is None else argv)
     parser = ArgumentParser(prog="hessdb", description="A versioned database of formation energies.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -1,0 +1,155 @@
+"""Time and peak memory of every stage, command and Python entry point, at the usual size and at ten times it.
+
+    python benchmarks/everything.py [--usual-only] [--folder DIR]
+
+It builds two projects from scratch, and prints a Markdown table with the ratio between them.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+from enlarged import enlarge
+from ruamel.yaml import YAML
+
+SISSO_TABLE = Path(__file__).resolve().parent / "data/small.csv"
+LAB_FILE = "formula,formation_energy (kJ/mol)\nMgO,-601.6\nAl2O3,-1675.7\nLi2O2,-632.6\nNaCl,-411.12\n"
+COMMANDS = {
+    "no-op `dvc repro`": "dvc repro",
+    "`hessdb --help`": "hessdb --help",
+    "`hessdb sql`": "hessdb sql 'SELECT count(*) FROM recommended'",
+    "`hessdb query compound`": "hessdb query compound",
+    "`hessdb predict NaCl`": "hessdb predict NaCl",
+    "`hessdb predict`, 100,000 formulas": "hessdb predict --input ../formulas.csv --format csv",
+    "`hessdb screen Mg-Si-N`": "hessdb screen Mg-Si-N",
+    "`hessdb sisso`, small.csv": f"hessdb sisso '{SISSO_TABLE}' --target y --search classic",
+    "`hessdb check`": "hessdb check ../runs.csv",
+    "`hessdb log`": "hessdb log",
+    "`hessdb cite`": "hessdb cite",
+    "`hessdb sql --rev`": "hessdb sql --rev HEAD 'SELECT count(*) FROM recommended'",
+}
+AFTER_A_LAB_FILE = {
+    "`hessdb add`": "hessdb add ../runs.csv",
+    "`dvc repro` after that": "dvc repro",
+    "`hessdb diff`": "hessdb diff HEAD",
+}
+# The statement that prepares, and the call that is timed.
+CALLS = {
+    "`hessdb.connect()`": ("from hessdb import connect", "connect()"),
+    "`hessdb.predict()`, second call": ("from hessdb import predict; predict(['NaCl'])", "predict(['LiFePO4'])"),
+    "`SISSORegressor().fit`, small.csv": (
+        f"import pandas; from hessdb import SISSORegressor; X = pandas.read_csv('{SISSO_TABLE}'); y = X.pop('y')",
+        "SISSORegressor().fit(X, y)",
+    ),
+}
+SLOWEST_QUERY = """
+import time, pathlib, hessdb
+from hessdb.questions import ask, find_questions
+connection, seconds = hessdb.connect(), []
+for question in find_questions(pathlib.Path()).values():
+    start = time.perf_counter()
+    ask(connection, question, {}).fetchall()
+    seconds.append(time.perf_counter() - start)
+print(max(seconds))
+"""
+
+
+def run(command, root):
+    """Seconds, peak GB and the output of a command."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=root, shell=isinstance(command, str), stdout=subprocess.PIPE)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert not status, command
+    return time.perf_counter() - start, usage.ru_maxrss / 1e6, output
+
+
+def build(root):
+    """Seconds and peak GB of each stage of one `dvc repro`, DVC's own overhead included."""
+    process = psutil.Popen(["dvc", "repro"], cwd=root, stdout=subprocess.PIPE, text=True)
+    stages = [["start-up", time.perf_counter(), 0.0]]
+
+    def watch_memory():
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                used = sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e9
+                stages[-1][2] = max(stages[-1][2], used)
+            time.sleep(0.2)
+
+    threading.Thread(target=watch_memory).start()
+    for line in process.stdout:
+        print(line, end="", file=sys.stderr)
+        if line.startswith("Running stage"):
+            stages.append([line.split("'")[1], time.perf_counter(), 0.0])
+    assert not process.wait()
+    table = pd.DataFrame(stages, columns=["step", "start", "gb"])
+    table["seconds"] = np.diff(table["start"], append=time.perf_counter())
+    table["step"] = table["step"].str.replace(r"^(start-up|code|fetch@.*|ingest@.*)$", "fetch, ingest", regex=True)
+    steps = table.groupby("step", sort=False).agg({"seconds": "sum", "gb": "max"})
+    steps.loc["**whole build**"] = steps["seconds"].sum(), steps["gb"].max()
+    return {step: tuple(row) for step, row in steps.iterrows()}
+
+
+def measure(root):
+    results = build(root)
+    run("git add --all && git -c user.name=benchmark -c user.email=benchmark@example.org commit -m Build", root)
+    for name, command in COMMANDS.items():
+        results[name] = min(run(command, root)[:2] for _ in range(2))  # the first run may compile kernels
+    scripts = {
+        name: f"import time; {prepare}; start = time.perf_counter(); {call}; print(time.perf_counter() - start)"
+        for name, (prepare, call) in CALLS.items()
+    }
+    for name, script in (scripts | {"slowest shipped query, once connected": SLOWEST_QUERY}).items():
+        _, gb, output = run([sys.executable, "-c", script], root)
+        results[name] = float(output), gb
+    return results | {name: run(command, root)[:2] for name, command in AFTER_A_LAB_FILE.items()}
+
+
+def write_inputs(folder):
+    chance = np.random.default_rng(0)
+    cations = ["Li", "Na", "K", "Mg", "Ca", "Sr", "Al", "Ga", "Ti", "V", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Y", "La"]
+    pools = (cations, ["Si", "Ge", "Sn", "P", "Sb", "Nb", "Mo", "W", "Zr", "Ag"], ["O", "S", "Se", "N", "F", "Cl"])
+    columns = [np.char.add(chance.choice(pool, 100_000), chance.integers(2, 10, 100_000).astype(str)) for pool in pools]
+    (folder / "formulas.csv").write_text("formula\n" + "\n".join(map("".join, zip(*columns, strict=True))))
+    (folder / "runs.csv").write_text(LAB_FILE)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--usual-only", action="store_true", help="leave out the project of ten times the size")
+    parser.add_argument("--folder", type=Path, help="an empty folder to build in, and keep")
+    args = parser.parse_args()
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.folder or Path(scratch)
+        run(["hessdb", "init", "usual"], folder)
+        write_inputs(folder)
+        sizes = [measure(folder / "usual")]
+        if not args.usual_only:
+            run(["hessdb", "init", "large"], folder)
+            params = YAML().load(folder / "large/params.yaml")
+            for source, pin in enlarge(folder / "usual/data/snapshot", folder).items():
+                params[source].update(pin)
+            YAML().dump(params, folder / "large/params.yaml")
+            (folder / "large/data/corrections.yaml").write_text("")
+            os.environ |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
+            sizes.append(measure(folder / "large"))
+    print("| | Seconds | Peak GB |" + " Seconds at 10× | Peak GB at 10× | Time ratio |" * (len(sizes) > 1))
+    print("|---" + "|--:" * (3 * len(sizes) - 1) + "|")
+    for step in sizes[0]:
+        cells = [f"{size[step][0]:.2f} | {size[step][1]:.1f}" for size in sizes]
+        cells += [f"{size[step][0] / sizes[0][step][0]:.1f}" for size in sizes[1:]]
+        print(f"| {step} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()

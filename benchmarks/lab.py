@@ -36,12 +36,12 @@ def write_file(path: Path, rows: int) -> None:
             file.write(f"{a}{x}{b}{y}O{z};{value};298;run {run}\n")
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak gigabytes."""
+def measure(command: list[str]) -> tuple[float, float, int]:
+    """Seconds, peak gigabytes and exit status."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+    _, status, usage = os.wait4(process.pid, 0)
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, os.waitstatus_to_exitcode(status)
 
 
 def main(rows: int = 10**6) -> None:
@@ -49,9 +49,9 @@ def main(rows: int = 10**6) -> None:
         write_file(path := Path(folder, "runs.csv"), rows)
         baseline = None
         for name, command in COMMANDS.items():
-            seconds, gigabytes = measure([*command, str(path)])
+            seconds, gigabytes, status = measure([*command, str(path)])
             baseline = baseline or seconds
-            print(f"{name:28}{seconds:6.1f} s{seconds / baseline:6.1f}x{gigabytes:6.2f} GB", flush=True)
+            print(f"{name:28}{seconds:6.1f} s{seconds / baseline:6.1f}x{gigabytes:6.2f} GB  exit {status}", flush=True)
 
 
 if __name__ == "__main__":

@@ -29,12 +29,14 @@ _PREDICTIONS = """
     QUALIFY row_number() OVER (PARTITION BY formula ORDER BY rowid) = 1 ORDER BY rowid
 """
 _METRICS = """
-    SELECT model, dataset, split, metric, old, new, delta, from_rows AS "= rows", from_references AS "+ references",
-           from_model AS "+ model", format('{{:+.4f}} to {{:+.4f}}', lower, upper) AS "95% interval",
+    SELECT model, dataset, split, old, new, round(delta, 4) + 0 AS change, round(from_rows, 4) + 0 AS "= rows",
+           round(from_references, 4) + 0 AS "+ references", round(from_model, 4) + 0 AS "+ model",
+           format('{{:+.4f}} to {{:+.4f}}', lower, upper) AS "95% interval",
            CASE WHEN is_beyond_noise THEN 'beyond noise' WHEN model_is_beyond_noise THEN 'model part beyond noise'
-                WHEN NOT is_beyond_noise THEN 'within noise' ELSE change_of(old, new) END AS verdict
-    FROM {table} WHERE metric = 'mae' AND split != 'train'
-    ORDER BY coalesce(is_beyond_noise OR model_is_beyond_noise, false) DESC, abs(delta) DESC NULLS LAST, rowid
+                WHEN NOT is_beyond_noise THEN 'within noise' END AS verdict
+    FROM {table} WHERE metric = 'mae' AND split != 'train' AND delta IS NOT NULL
+    ORDER BY coalesce(is_beyond_noise OR model_is_beyond_noise, false) DESC, abs(delta) DESC, rowid
+    LIMIT 3 * {limit}
 """
 SECTIONS = (
     Section("Parameters", "parameter_changes", is_limited=False),

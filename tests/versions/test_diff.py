@@ -1,6 +1,7 @@
 """The diff, on versions of a few rows each."""
 
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -207,3 +208,11 @@ def test_the_interval_cries_wolf_one_time_in_twenty(metric):
     names = {"predicted": "formation_energy", "reference": "reference", "low": "lower", "high": "upper"}
     frame = pd.DataFrame({f"{column}_ev_atom": rows[f"new_{name}"] for name, column in names.items()})
     assert change["new"] == approx(scores_of(frame)[metric])
+
+
+def test_results_fitted_to_another_snapshot_are_left_out(tmp_path, capsys):
+    old = write_version(tmp_path / "old", **scored(MgO=(-3.0, -3.1)))
+    new = write_version(tmp_path / "new", MP[:2])
+    shutil.copytree(old / "data/results", new / "data/results", dirs_exist_ok=True)
+    assert compare(old, new).execute("FROM new.predictions").fetchall() == []
+    assert "left out" in capsys.readouterr().err

@@ -1,5 +1,6 @@
 """Going back, and sharing, with real git and DVC."""
 
+import hashlib
 import json
 import shutil
 
@@ -101,3 +102,13 @@ def test_the_advice_for_lost_data_brings_it_back(project):
     commands = [line for line in failure.stderr.splitlines() if line.startswith("  ")]
     project.run("sh", "-ec", "\n".join(commands))
     assert list(project.rows("sql", LAB_ROWS, "--rev", "v1")[0].values()) == ["0"]
+
+
+def test_a_damaged_cache_file_is_never_served(project):
+    shutil.rmtree(project.root / CHECKOUTS, ignore_errors=True)
+    md5 = hashlib.md5((project.root / "data/snapshot/dft.parquet").read_bytes()).hexdigest()
+    stored = project.root / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
+    stored.unlink()
+    stored.write_bytes((project.root / "data/snapshot/lab.parquet").read_bytes())
+    with pytest.raises(hessdb.HessdbError, match=f"{md5} is damaged"):
+        hessdb.connect(project.root, rev="v1")

@@ -1,6 +1,7 @@
 """Rows of the table `stability`, from a hull."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,19 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hessdb.model.hull import ELEMENT, Decomposition, Floats, Hull, rows_of
-from hessdb.schema.compositions import Compositions, compositions_of
+from hessdb.schema.compositions import TWIN_TOLERANCE, Compositions, compositions_of
 from hessdb.schema.periodic import ATOMIC_NUMBER, SYMBOLS
-from hessdb.schema.snapshot import Snapshot
 
-NONMETALS = [ATOMIC_NUMBER[symbol] for symbol in ("H", "C", "N", "O", "F", "P", "S", "Cl", "Se", "Br", "I")]
+if TYPE_CHECKING:
+    from hessdb.schema.snapshot import Snapshot
+
+NONMETALS = ("H", "C", "N", "O", "F", "P", "S", "Cl", "Se", "Br", "I")
 LOWEST_PLAUSIBLE_EV_ATOM = -5.0
 FAILED_DEPTH_EV_ATOM = 1.0
 _ON_HULL_EV_ATOM = 1e-9
 
 
-def dft_stability(snapshot: Snapshot) -> pd.DataFrame:
+def dft_stability(snapshot: "Snapshot") -> pd.DataFrame:
     """Each DFT source's compositions on that source's own hull. A distance that the source publishes is kept."""
     states = snapshot.sql(
         """SELECT source, formula, min(formation_energy_ev_atom) AS energy,
@@ -39,7 +42,7 @@ def _on_own_hull(states: pd.DataFrame) -> pd.DataFrame:
     above, published = (states[name].to_numpy(float, na_value=np.nan) for name in ("published_above", "published"))
     distance = np.where(above > 0, above, np.where(above == 0, np.minimum(distance, 0), distance))
     distance = np.where(np.isnan(published), distance, published)
-    return stability_rows(keys, distance, products_of(compositions, mixture, keys))[~failed]
+    return _rows(keys, distance, _products(compositions, mixture, compositions))[~failed]
 
 
 def failed_calculations(compositions: Compositions, energies: Floats) -> NDArray[np.bool_]:
@@ -48,7 +51,8 @@ def failed_calculations(compositions: Compositions, energies: Floats) -> NDArray
     No solid is below -5 eV/atom, and no alloy of three or more elements is 1 eV/atom below all that competes with it.
     """
     failed = energies < LOWEST_PLAUSIBLE_EV_ATOM
-    is_alloy = ~np.isin(compositions.z, NONMETALS).any(axis=1) & (np.count_nonzero(compositions.z, axis=1) > 2)
+    has_nonmetal = np.isin(compositions.z, [ATOMIC_NUMBER[symbol] for symbol in NONMETALS]).any(axis=1)
+    is_alloy = ~has_nonmetal & (np.count_nonzero(compositions.z, axis=1) > 2)
     suspects = np.flatnonzero(is_alloy & (energies < -FAILED_DEPTH_EV_ATOM))
     hull = Hull(compositions, np.where(failed, np.nan, energies))
     depth = hull.decompose(rows_of(compositions, suspects)).energy - energies[suspects]
@@ -56,7 +60,26 @@ def failed_calculations(compositions: Compositions, energies: Floats) -> NDArray
     return failed
 
 
-def stability_rows(keys: Sequence[str], distance: Floats, products: pd.Series) -> pd.DataFrame:
+def predicted_stability(
+    keys: Sequence[str],
+    compositions: Compositions,
+    energies: Floats,
+    widths: Floats,
+    phases: Compositions,
+    phase_energies: Floats,
+    phase_widths: Floats,
+) -> pd.DataFrame:
+    """Predictions against the hull of predicted phases, twins left out. Widths are half the 90% intervals."""
+    mixture = Hull(phases, phase_energies).decompose(compositions, TWIN_TOLERANCE)
+    distance = energies - mixture.energy
+    of_mixture = mixture.share * np.append(phase_widths, 0)[mixture.phase]  # an ELEMENT is exact
+    width = np.sqrt(widths**2 + (of_mixture**2).sum(axis=1))
+    probability = 0.5 - 0.5 * np.tanh(np.arctanh(0.9) * distance / width)  # a logistic error of that 90% width
+    rows = _rows(keys, distance, _products(compositions, mixture, phases)).assign(probability_stable=probability)
+    return rows[np.isfinite(energies)]
+
+
+def _rows(keys: Sequence[str], distance: Floats, products: pd.Series) -> pd.DataFrame:
     distance = np.where(np.abs(distance) < _ON_HULL_EV_ATOM, 0.0, distance)
     return pd.DataFrame(
         {
@@ -69,10 +92,16 @@ def stability_rows(keys: Sequence[str], distance: Floats, products: pd.Series) -
     )
 
 
-def products_of(compositions: Compositions, mixture: Decomposition, phase_keys: Sequence[str] | pa.Array) -> pd.Series:
+def _products(compositions: Compositions, mixture: Decomposition, phases: Compositions) -> pd.Series:
     """Each mixture as text, largest share first: `0.667 Li3P + 0.333 LiP`."""
-    names = pa.concat_arrays([pa.array(["", *SYMBOLS]), pa.array(phase_keys, pa.string())])
-    name = np.where(mixture.phase == ELEMENT, compositions.z, mixture.phase + 1 + len(SYMBOLS))
+    is_compound = mixture.phase != ELEMENT
+    used, place = np.unique(mixture.phase[is_compound], return_inverse=True)
+    keys = (
+        "".join([f"{SYMBOLS[z - 1]}{count if count > 1 else ''}" for z, count in zip(*row, strict=True) if z])
+        for row in zip(phases.z[used].tolist(), phases.count[used].tolist(), strict=True)
+    )
+    names, name = pa.array(["", *SYMBOLS, *keys]), compositions.z.copy()
+    name[is_compound] = 1 + len(SYMBOLS) + place
     order = np.argsort(-mixture.share.round(9), axis=1, kind="stable")
     name, share = np.take_along_axis(name, order, axis=1), np.take_along_axis(mixture.share, order, axis=1)
     present = share > 1e-9

@@ -1,0 +1,41 @@
+"""Predict formation enthalpies (eV/atom) with 90% intervals and stability, beside measured and DFT values.
+
+hessdb predict NaCl "Ca(OH)2" LiFePO4
+hessdb predict --input candidates.xlsx --format csv
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hessdb.database import add_rev_option
+from hessdb.output import add_format_option, print_frame, warn
+from hessdb.schema.errors import HessdbError
+
+MOST_WARNINGS = 5
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("formulas", nargs="*", metavar="FORMULA", help="in any spelling")
+    parser.add_argument("--input", type=Path, metavar="FILE", help="a list of formulas, or a table with such a column")
+    parser.add_argument("--sheet", help="the sheet of a workbook to read")
+    add_rev_option(parser)
+    add_format_option(parser)
+
+
+def run(args: Namespace) -> None:
+    from hessdb.prediction import predict
+
+    if bool(args.formulas) == bool(args.input):
+        raise HessdbError("give either formulas or --input FILE")
+    formulas = args.formulas
+    if args.input:
+        from hessdb.etl.tabular import read_formulas
+
+        formulas = read_formulas(args.input, args.sheet)
+    rows = predict(formulas, rev=args.rev)
+    print_frame(rows, args.format)
+    refused = rows[rows["formation_energy_ev_atom"].isna()]
+    for row in refused.head(MOST_WARNINGS).itertuples():
+        warn(f"{row.input!r}: {row.caveat}")
+    if len(refused) > MOST_WARNINGS:
+        warn(f"{len(refused) - MOST_WARNINGS} more rows have no prediction; see the column `caveat`")

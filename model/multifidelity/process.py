@@ -1,0 +1,71 @@
+"""A Gaussian process on experiment minus DFT, with 90% intervals set by its own leave-one-out errors."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hessdb.model.hull import Floats
+from hessdb.model.multifidelity.features import Singles
+from hessdb.model.multifidelity.kernel import Points, covariance
+
+COVERAGE = 0.9
+NOISE_EV_ATOM = 0.025
+UNFAMILIAR_SHARE = 0.01  # of the training compounds would be flagged, each held out
+_BLOCK = 512
+
+
+class Process(NamedTuple):
+    points: Points
+    weights: Singles
+    misses: Singles  # the size of each leave-one-out error
+    width_weights: Floats
+    least_likeness: Floats
+
+    @classmethod
+    def fit(cls, points: Points, energies: Floats, uncertainties: Floats) -> Self:
+        from scipy.linalg import lapack
+
+        total, likeness = covariance(points, points)
+        total[np.diag_indices_from(total)] += (NOISE_EV_ATOM * points.size) ** 2 + uncertainties**2
+        inverse_root = lapack.dtrtri(lapack.dpotrf(total.T, lower=True)[0], lower=True, overwrite_c=True)[0]
+        weights = inverse_root.T @ (inverse_root @ (energies - points.base))
+        misses = np.abs(weights / np.einsum("ij,ij->j", inverse_root, inverse_root)).astype(np.float32)
+        np.fill_diagonal(likeness, 0)
+        nearest = likeness.max(axis=1)
+        signs = _signs(points, likeness, nearest, misses)
+        least = np.quantile(nearest, UNFAMILIAR_SHARE)
+        return cls(points, weights.astype(np.float32), misses, _calibrated(signs, misses), least)
+
+    def predict(self, points: Points) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+        """The energies, the half-widths of their intervals, and which are unlike every training compound."""
+        energy, width, nearest = np.empty((3, len(points.base)))
+        for start in range(0, len(energy), _BLOCK):
+            part = slice(start, start + _BLOCK)
+            block = points.rows(part)
+            total, likeness = covariance(block, self.points)
+            energy[part], nearest[part] = block.base + total @ self.weights, likeness.max(axis=1)
+            width[part] = _signs(block, likeness, nearest[part], self.misses) @ self.width_weights
+        return energy, width, nearest < self.least_likeness
+
+
+def _signs(points: Points, likeness: Singles, nearest: np.ndarray, misses: Singles) -> Floats:
+    """What an interval grows with: novelty, the errors on like compounds, and doubts about DFT. Uses up `likeness`."""
+    likeness += 0.02
+    for _ in range(3):
+        likeness *= likeness
+    local = likeness @ misses / likeness.sum(axis=1)
+    novelty = np.sqrt(np.abs(1 - nearest)) * points.size
+    return np.column_stack([np.full(len(local), 0.01), novelty, local, local * points.size, points.doubts])
+
+
+def _calibrated(signs: Floats, misses: Singles) -> Floats:
+    """Weights, none negative, that make the signs add up to a half-width that covers COVERAGE of the misses."""
+    from scipy.optimize import nnls
+
+    typical = np.full(len(misses), misses.mean() + 1e-3)
+    for _ in range(5):  # Laplace's likelihood, by reweighted least squares
+        weights = nnls(signs / typical[:, None], np.minimum(misses / typical, 5))[0]
+        weights[0] = max(weights[0], 0.1)
+        typical = signs @ weights
+    return weights * np.quantile(misses / typical, min(1, COVERAGE * (1 + 1 / len(misses))), method="higher")

@@ -15,7 +15,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
 
-MEASURED, COMPUTED, GREY = "#1f5fa8", "#e08a1e", "#6b7280"
+MEASURED, COMPUTED, GREY = "#1f5fa8", "#d97706", "#6b7280"
 ENERGY = "(eV/atom)"
 
 STYLE: dict[Any, Any] = {

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from hessdb.report import analyses, parity, periodic
+from hessdb.report import analyses, hulls, parity, periodic
 from hessdb.report.drawing import spaced, styled, svg_of, title_of, unit_text
 from hessdb.report.reader import Reader
 
@@ -34,6 +34,8 @@ FIGURES: list[Callable[[Reader], Figure | None]] = [
     parity.cgcnn,
     parity.binaries,
     parity.multifidelity,
+    hulls.binary_hulls,
+    hulls.ternary_hull,
 ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hessdb.report.drawing import COMPUTED, ENERGY, MEASURED, diagonal, panels, points, title_of
@@ -28,7 +29,7 @@ def formulas(data: Reader) -> Figure | None:
 
 def trained_on_mp(data: Reader) -> Figure | None:
     splits = {"cv": ("MP", COMPUTED), "test": ("Measured", MEASURED)}
-    return _parity(data, "paper_mp", data.models("paper_mp"), splits, columns=4, size=2.6)
+    return _parity(data, "paper_mp", data.models("paper_mp"), splits, columns=2, size=3.2)
 
 
 def cgcnn(data: Reader) -> Figure | None:
@@ -52,7 +53,7 @@ def multifidelity(data: Reader) -> Figure | None:
     for axes, (title, rows) in zip(grid, found.items(), strict=True):
         points(axes, rows.x, rows.y, rows.name, color=MEASURED, label=f"MAE {(rows.y - rows.x).abs().mean():.3f}")
         axes.set(title=title, xlabel=f"Measured {ENERGY}", ylabel=f"Predicted {ENERGY}")
-        axes.legend(loc="upper left")
+        _scores_in_corner(axes)
     diagonal(*grid)
     return figure
 
@@ -66,7 +67,7 @@ def experiment_against_mp(data: Reader) -> Figure | None:
         label = f"{'On' if is_stable else 'Above'} MP's hull ({len(rows)}): RMSE {_rmse(rows.mp_ev_atom - rows.energy)}"
         points(axes, rows.energy, rows.mp_ev_atom, rows.name, color=MEASURED if is_stable else COMPUTED, label=label)
     axes.set(xlabel=f"Measured {ENERGY}", ylabel=f"Materials Project {ENERGY}")
-    axes.legend(loc="upper left")
+    _scores_in_corner(axes)
     diagonal(axes)
     return figure
 
@@ -89,9 +90,16 @@ def _parity(
                 points(axes, rows.x, rows.y, rows.name, color=colour, label=f"{label}: RMSE {_rmse(rows.y - rows.x)}")
         axes.set_title(title_of(model), parse_math=False)
         axes.set(xlabel=f"{reference} {ENERGY}", ylabel=f"Predicted {ENERGY}")
-        axes.legend(loc="lower right", markerfirst=False, borderaxespad=0, handlelength=1)
+        _scores_in_corner(axes)
     diagonal(*grid)
     return figure
+
+
+def _scores_in_corner(axes: Axes) -> None:
+    """A legend of coloured words, since its dots could be taken for compounds."""
+    legend = axes.legend(loc="lower right", markerfirst=False, markerscale=0, handlelength=0, borderaxespad=0)
+    for text, dots in zip(legend.get_texts(), axes.collections, strict=True):
+        text.set(color=dots.get_facecolor()[0], alpha=1, fontsize=9)
 
 
 def _rmse(errors: np.ndarray) -> str:

@@ -11,37 +11,90 @@ stages:
     foreach: ${sources}
     do:
       cmd: sh stage.sh ingest ${item}
-      deps: ["data/raw/${item}.zip", hessdb/stages/ingest.py, schema, etl]
+      deps:
+        - data/raw/${item}.zip
+        - hessdb/stages/ingest.py
+        - schema
+        - etl/sources/${item}.py
+        - etl/sources/__init__.py
+        - etl/sources/mp_live
+        - etl/crabnet.py
+        - etl/fetch.py
+        - etl/ingest.py
+        - etl/literature.py
+        - etl/rows.py
       params: ["${item}"]
       outs: ["data/ingested/${item}"]
 
   elements:
     cmd: sh stage.sh elements
-    deps: ["${elements.table}", hessdb/stages/elements.py, schema, etl]
+    deps:
+      - ${elements.table}
+      - hessdb/stages/elements.py
+      - schema
+      - etl/elements.py
+      - etl/grid.py
+      - etl/numerals.py
+      - etl/rows.py
+      - etl/tabular.py
     outs: [data/ingested/elements.parquet]
 
   structures:
     cmd: sh stage.sh structures
-    deps: [data/structures, hessdb/stages/structures.py, schema, etl]
+    deps: [data/structures, hessdb/stages/structures.py, schema, etl/cif.py, etl/structures.py, etl/tables/structures.csv]
     outs: [data/ingested/structures.parquet]
 
   snapshot:
     cmd: sh stage.sh snapshot
-    deps: [data/ingested, data/lab, data/corrections.yaml, hessdb/stages/snapshot.py, schema, etl]
+    deps:
+      - data/ingested
+      - data/lab
+      - data/corrections.yaml
+      - hessdb/stages/snapshot.py
+      - hessdb/stages/_results.py
+      - schema
+      - etl/snapshot
+      - etl/sources
+      - etl/fetch.py
+      - etl/grid.py
+      - etl/ingest.py
+      - etl/literature.py
+      - etl/numerals.py
+      - etl/rows.py
+      - etl/tabular.py
     params: [sources, validate, snapshot_from]
     outs: [data/snapshot]
     metrics: [{metrics/data.json: {cache: false}}]
 
   stability:
     cmd: sh stage.sh stability
-    deps: [data/snapshot/dft.parquet, hessdb/stages/stability.py, schema, model/hull.py, model/stability.py]
+    deps:
+      - data/snapshot/dft.parquet
+      - hessdb/stages/stability.py
+      - hessdb/stages/_results.py
+      - schema
+      - model/hull.py
+      - model/stability.py
     outs: [data/results/stability]
+
+  pretrain:
+    cmd: sh stage.sh pretrain
+    deps:
+      - data/snapshot/dft.parquet
+      - data/snapshot/elements.parquet
+      - hessdb/stages/pretrain.py
+      - schema
+      - model/multifidelity
+      - model/hull.py
+      - model/stability.py
+    params: [pretrain]
+    outs: [data/prior]
 
   train:
     foreach: ${models}
     do:
       cmd: sh stage.sh train ${key}
-      deps: [data/snapshot, "${item.builds_on}", hessdb/stages/train.py, schema, model]
+      deps: [data/snapshot, "${item.builds_on}", hessdb/stages/train.py, hessdb/stages/_results.py, schema, model]
       params: ["models.${key}", folds]
       outs: ["data/results/${key}", {"plots/${key}.csv": {cache: false}}]
       metrics: [{"metrics/${key}.json": {cache: false}}]
@@ -55,6 +108,7 @@ stages:
       - data/snapshot/structures.parquet
       - data/results/stability
       - hessdb/stages/paper.py
+      - hessdb/stages/_results.py
       - schema
       - model
     params: [paper]
@@ -74,14 +128,15 @@ stages:
       - ${elements.table}
       - metrics
       - hessdb/stages/publish.py
+      - hessdb/freshness.py
       - schema
-      - etl
+      - etl/database
     # Kept through a failed build, and out of the cache, where `dvc checkout` would discard users' own tables.
     outs: [{data/hess.duckdb: {persist: true, cache: false}}]
 
   report:
     cmd: sh stage.sh report
-    deps: [data/hess.duckdb, hessdb/stages/report.py, hessdb/report]
+    deps: [data/hess.duckdb, hessdb, schema, etl/snapshot/names.py, model]
     outs: [data/report]
 
 plots:

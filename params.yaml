@@ -48,7 +48,13 @@ folds:
   n_folds: 10
   seed: 0
 
+pretrain: {n_folds: 5, epochs: 25, width: 128, seed: 0}  # the part of multifidelity that learns from DFT
+
 models:
+  multifidelity:
+    estimator: multifidelity
+    builds_on: data/prior
+    max_count: 5
   random_forest:
     estimator: random_forest
     builds_on: data/results/stability

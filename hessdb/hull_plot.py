@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hessdb.etl.names import name_of
+from hessdb.etl.snapshot.names import name_of
 from hessdb.report.drawing import COMPUTED, ENERGY, GREY, MEASURED, colour_key, points, styled
 from hessdb.schema.formula import counts_of
 from hessdb.schema.periodic import BY_ELECTRONEGATIVITY

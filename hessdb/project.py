@@ -34,3 +34,8 @@ def read_params(root: Path = Path()) -> Params:
     from ruamel.yaml import YAML  # DVC's parser, so both read `no` and `1e-3` alike
 
     return YAML(typ="safe").load(root / PARAMS)
+
+
+def result_folders(params: Params) -> list[Path]:
+    """Listed, not globbed: a model that was removed from params.yaml leaves its folder behind."""
+    return [RESULTS / name for name in ("stability", "paper", *params.get("models", ()))]

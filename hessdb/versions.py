@@ -5,14 +5,14 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from hessdb.etl.database.load import link
 from hessdb.etl.files import replacing
 from hessdb.output import warn
-from hessdb.project import PARAMS, RESULTS, SNAPSHOT, read_params
+from hessdb.project import PARAMS, RESULTS, SNAPSHOT, read_params, result_folders
 from hessdb.revisions import git, root_at
-from hessdb.schema.catalog import TABLES, VIEWS
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.snapshot import Snapshot
-from hessdb.schema.sql import identifier, literal
+from hessdb.schema.sql import identifier
 
 LOCK = Path("dvc.lock")
 
@@ -26,20 +26,7 @@ def attach_version(connection: DuckDBPyConnection, name: str, folder: Path) -> N
     snapshot = Snapshot(folder / SNAPSHOT)
     results = _results_of(snapshot, folder)
     connection.execute(f"ATTACH ':memory:' AS {identifier(name)}; USE {identifier(name)}")
-    for table_name, table in TABLES.items():
-        # Starting from today's columns leaves those that the version lacks empty.
-        columns = ", ".join(f"NULL::{column.type} AS {identifier(column.name)}" for column in table.columns())
-        definition = f"SELECT {columns} WHERE false"
-        paths = (path for result in results if (path := result / f"{table_name}.parquet").exists())
-        if files := snapshot.files_of(table_name) or list(map(str, paths)):
-            stamp = f", {literal(snapshot.id)} AS snapshot_id" if "snapshot_id" in table.references else ""
-            read = f"read_parquet([{', '.join(map(literal, files))}], union_by_name = true, hive_partitioning = false)"
-            definition += f" UNION ALL BY NAME SELECT *{stamp} FROM {read}"
-        connection.execute(f"CREATE VIEW {table_name} AS {definition}")
-    for view_name, view in VIEWS.items():
-        connection.execute(f"CREATE VIEW {view_name} AS {view.definition()}")
-    for macro, parameters, body in connection.execute("SELECT name, parameters, body FROM macros").fetchall():
-        connection.execute(f"CREATE MACRO {identifier(macro)}({parameters}) AS {body}")
+    link(connection, snapshot, results)
 
 
 def restore_snapshot(rev: str) -> None:
@@ -57,9 +44,9 @@ def restore_snapshot(rev: str) -> None:
 def _results_of(snapshot: Snapshot, folder: Path) -> list[Path]:
     """The results that were fitted to this very snapshot."""
     results = []
-    for name in ("stability", "paper", *read_params(folder).get("models", ())):
+    for result in result_folders(read_params(folder)):
         try:
-            results.append(snapshot.derived(folder / RESULTS / name))
+            results.append(snapshot.derived(folder / result))
         except HessdbError:
-            warn(f"the results of {name} are left out: they are missing, or older than snapshot {snapshot.id}")
+            warn(f"the results of {result.name} are left out: they are missing, or older than snapshot {snapshot.id}")
     return results

@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from hessdb.etl.names import name_of
+from hessdb.etl.snapshot.names import name_of
 from hessdb.model.splits import folds_by_composition, folds_by_system
 from hessdb.schema.compositions import compositions_of, twin_pairs
 from hessdb.schema.formula import counts_of, key_of, parse_formula

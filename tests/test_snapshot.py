@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from hessdb.etl.assemble import write_validated
-from hessdb.etl.compounds import compound_tables
-from hessdb.etl.corrections import read_corrections
 from hessdb.etl.elements import element_table
 from hessdb.etl.rows import standardise
+from hessdb.etl.snapshot.assemble import write_validated
+from hessdb.etl.snapshot.compounds import compound_tables
+from hessdb.etl.snapshot.corrections import read_corrections
 from hessdb.questions import ask, find_questions
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.snapshot import TABLE_OF_PART, Snapshot, write_snapshot

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from hessdb.etl.sources.lab import LabFile, place_of, read_choices, read_lab_file
-from hessdb.etl.sources.lab_doubts import doubts_about, is_off_standard
-from hessdb.etl.sources.lab_table import Choices
+from hessdb.etl.sources.lab.doubts import doubts_about, is_off_standard
+from hessdb.etl.sources.lab.table import Choices
 from hessdb.known import known_values, objection_to_whole
 from hessdb.output import add_format_option, print_frame, warn
 from hessdb.schema.errors import HessdbError

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from hessdb.etl.publish import publish
+from hessdb.etl.database.publish import publish
 from hessdb.freshness import watched_files
 from hessdb.output import warn
-from hessdb.project import DATABASE, RESULTS, SNAPSHOT, Params
+from hessdb.project import DATABASE, SNAPSHOT, Params, result_folders
 from hessdb.schema.snapshot import Snapshot
 
 
 def run(params: Params) -> None:
     snapshot = Snapshot(SNAPSHOT)
-    # Listed, not globbed: a model that was removed from params.yaml leaves its folder behind.
-    results = [RESULTS / name for name in ("stability", "paper", *params["models"])]
-    for notice in publish(snapshot, results, watched_files(Path(), [params["elements"]["table"]]), DATABASE):
+    inputs = watched_files(Path(), [params["elements"]["table"]])
+    for notice in publish(snapshot, result_folders(params), inputs, DATABASE):
         warn(notice)
     print(f"{DATABASE} holds snapshot {snapshot.id}")

@@ -1,7 +1,7 @@
 """The validated snapshot, and the metrics of its data."""
 
-from hessdb.etl.assemble import gather, write_validated
-from hessdb.etl.summary import data_metrics
+from hessdb.etl.snapshot.assemble import gather, write_validated
+from hessdb.etl.snapshot.summary import data_metrics
 from hessdb.project import CORRECTIONS, INGESTED, LAB, SNAPSHOT, Params
 from hessdb.schema.snapshot import Snapshot
 from hessdb.stages._results import write_metrics

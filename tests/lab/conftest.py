@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from hessdb.etl.sources.lab import read_lab_file
-from hessdb.etl.sources.lab_table import Choices
+from hessdb.etl.sources.lab.table import Choices
 
 
 @pytest.fixture

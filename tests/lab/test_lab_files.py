@@ -6,7 +6,7 @@ from pytest import approx
 
 from hessdb.etl import grid
 from hessdb.etl.sources.lab import read_lab_file, read_lab_folder, write_choices
-from hessdb.etl.sources.lab_table import Choices
+from hessdb.etl.sources.lab.table import Choices
 from hessdb.schema.errors import HessdbError
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -3,7 +3,9 @@ validate:
   ratio_to_dft: [0.6, 1.6]
   min_shared_compounds: 5
 folds: {n_folds: 3, seed: 0}
+pretrain: {n_folds: 3, epochs: 30, width: 32, seed: 0}
 models:
+  multifidelity: {estimator: multifidelity, builds_on: data/prior, max_count: 2}
   random_forest: {estimator: random_forest, builds_on: data/results/stability, features: [free_atom, x, bonding], order_by: chi, n_trees: 10, max_features: 0.3}
   sisso_2d: {estimator: sisso, builds_on: data/results/stability, features: [EN, EA, HL, x], order_by: EN, search: {n_terms: 2, rung: 1, search: classic}}
   sisso_best: &best {estimator: sisso, builds_on: data/results/stability, features: [E_P, b_w, S, d], order_by: chi, search: {n_terms: 2, rung: 1, search: classic}}
@@ -17,5 +19,7 @@ paper:
   structure_forest: {n_trees: 10, max_features: 0.33}
   cgcnn: false
   also_fitted_to_mp: []
-  models:
+  pretrain: {n_folds: 3, epochs: 30, width: 32, seed: 0}
+models:
+  multifidelity: {estimator: multifidelity, builds_on: data/prior, max_count: 2}
     sisso_2d: {estimator: sisso, select: true, search: {n_terms: 2, rung: 1, search: classic}}

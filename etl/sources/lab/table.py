@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from hessdb.etl.numerals import Mark, decimal_mark, is_missing, is_number, read_numbers
 from hessdb.etl.rows import first_reason, parse_each
-from hessdb.etl.sources.lab_header import (
+from hessdb.etl.sources.lab.header import (
     COMPUTED,
     ENERGY_UNIT,
     GIBBS,
@@ -19,7 +19,7 @@ from hessdb.etl.sources.lab_header import (
     temperature_in,
     unit_in,
 )
-from hessdb.etl.sources.lab_units import (
+from hessdb.etl.sources.lab.units import (
     check_remarks,
     check_temperature_remarks,
     read_kelvin,

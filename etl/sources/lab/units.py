@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from hessdb.etl.numerals import Mark, is_missing, read_numbers
-from hessdb.etl.sources.lab_header import (
+from hessdb.etl.sources.lab.header import (
     ENERGY_UNIT,
     PER_ATOM,
     STANDARD_K,

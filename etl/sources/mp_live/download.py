@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from tqdm import tqdm
 
 from hessdb.etl.files import replacing
-from hessdb.etl.sources.mp_client import Client, Material, Page
+from hessdb.etl.sources.mp_live.client import Client, Material, Page
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.periodic import BY_ELECTRONEGATIVITY
 

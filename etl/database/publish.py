@@ -9,9 +9,9 @@ from pathlib import Path
 
 import duckdb
 
+from hessdb.etl.database.load import load, names_to_load
+from hessdb.etl.database.ownership import drop, record_objects, take_inventory
 from hessdb.etl.files import flush_to_disk, scratch_beside
-from hessdb.etl.load import load, names_to_load
-from hessdb.etl.ownership import drop, record_objects, take_inventory
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.snapshot import Snapshot
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hessdb.etl.rows import first_reason, parse_compounds
-from hessdb.etl.sources.lab_header import STANDARD_K, STANDARD_WITHIN_K
+from hessdb.etl.sources.lab.header import STANDARD_K, STANDARD_WITHIN_K
 from hessdb.schema.units import JOULES_IN_CALORIE
 
 TOLERANCE_EV_ATOM = {"experiment": 0.1, "dft": 0.3}

@@ -9,8 +9,8 @@ from ruamel.yaml import YAML, YAMLError
 
 from hessdb.etl.fetch import sha256_of
 from hessdb.etl.rows import standardise
-from hessdb.etl.sources.lab_header import is_header, read_header
-from hessdb.etl.sources.lab_table import Choices, reported_rows
+from hessdb.etl.sources.lab.header import is_header, read_header
+from hessdb.etl.sources.lab.table import Choices, reported_rows
 from hessdb.etl.tabular import Table, find_tables, header_guess, naming, read_sheets
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.parquet import to_arrow

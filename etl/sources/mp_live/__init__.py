@@ -17,7 +17,7 @@ MEMBER = "thermo.json"
 
 def fetch_live(params: dict[str, Any], destination: Path) -> None:
     """Download the release into an archive whose bytes depend only on the data."""
-    from hessdb.etl.sources.mp_download import Settings, download  # mp-api takes seconds to import
+    from hessdb.etl.sources.mp_live.download import Settings, download  # mp-api takes seconds to import
 
     release = download(Settings.from_params(params))
     with replacing(destination) as draft, ZipFile(draft, "w") as archive:

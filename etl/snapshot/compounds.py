@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hessdb.etl.names import name_of
+from hessdb.etl.snapshot.names import name_of
 from hessdb.schema.compositions import compositions_of, twin_pairs
 from hessdb.schema.formula import counts_of
 from hessdb.schema.periodic import SYMBOLS

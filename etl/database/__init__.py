@@ -1,0 +1,1 @@
+"""From a snapshot and its results to the database."""

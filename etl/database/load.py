@@ -1,0 +1,57 @@
+"""A snapshot and the results fitted to it, loaded into a DuckDB database."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+from tqdm import tqdm
+
+from hessdb.schema import ddl
+from hessdb.schema.catalog import TABLES, VIEWS
+from hessdb.schema.snapshot import Snapshot
+from hessdb.schema.sql import identifier, literal
+
+
+def load(database: DuckDBPyConnection, snapshot: Snapshot, results: Sequence[Path], inputs: Mapping[str, str]) -> None:
+    for name, table in tqdm(TABLES.items(), desc="Publishing", unit="table", disable=None, leave=False):
+        database.execute(ddl.create(table))
+        if rows := _stored_rows(name, snapshot, results):
+            database.execute(f"INSERT INTO {name} BY NAME {rows}")
+    database.append("build_inputs", pd.DataFrame(inputs.items(), columns=["path", "sha256"]))
+    _create_views_and_macros(database)
+
+
+def link(database: DuckDBPyConnection, snapshot: Snapshot, results: Sequence[Path]) -> None:
+    """The same tables as views of the files, which takes no time."""
+    for name, table in TABLES.items():
+        # Starting from today's columns leaves those that an older version lacks empty.
+        columns = ", ".join(f"NULL::{column.type} AS {identifier(column.name)}" for column in table.columns())
+        parts = filter(None, [f"SELECT {columns} WHERE false", _stored_rows(name, snapshot, results)])
+        database.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(parts)}")
+    _create_views_and_macros(database)
+
+
+def names_to_load(results: Sequence[Path]) -> set[str]:
+    macros = (name.lower() for file in _files_of("macros", results) for name in pd.read_parquet(file)["name"])
+    return {*TABLES, *VIEWS, *macros}
+
+
+def _stored_rows(table: str, snapshot: Snapshot, results: Sequence[Path]) -> str | None:
+    if not (files := snapshot.files_of(table) or _files_of(table, results)):
+        return None
+    stamp = f", {literal(snapshot.id)} AS snapshot_id" if "snapshot_id" in TABLES[table].references else ""
+    paths = ", ".join(map(literal, files))
+    return f"SELECT *{stamp} FROM read_parquet([{paths}], union_by_name = true, hive_partitioning = false)"
+
+
+def _files_of(table: str, results: Sequence[Path]) -> list[str]:
+    return [str(path) for folder in results if (path := folder / f"{table}.parquet").exists()]
+
+
+def _create_views_and_macros(database: DuckDBPyConnection) -> None:
+    for view in VIEWS.values():
+        database.execute(ddl.create(view))
+    for name, parameters, body, description in database.execute("FROM macros").fetchall():
+        database.execute(f"CREATE MACRO {identifier(name)}({parameters}) AS {body}")
+        database.execute(f"COMMENT ON MACRO {identifier(name)} IS {literal(description)}")

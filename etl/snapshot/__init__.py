@@ -1,0 +1,1 @@
+"""From the ingested sources to a validated snapshot."""

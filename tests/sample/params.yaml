@@ -19,7 +19,5 @@ paper:
   structure_forest: {n_trees: 10, max_features: 0.33}
   cgcnn: false
   also_fitted_to_mp: []
-  pretrain: {n_folds: 3, epochs: 30, width: 32, seed: 0}
-models:
-  multifidelity: {estimator: multifidelity, builds_on: data/prior, max_count: 2}
+  models:
     sisso_2d: {estimator: sisso, select: true, search: {n_terms: 2, rung: 1, search: classic}}

@@ -12,7 +12,8 @@ from hessdb.model.sisso.operators import DISTANCE
 from hessdb.model.sisso.settings import MAX_POOL, Settings
 
 TILE_SECONDS = 0.1
-SINGLE_RATE = 80e9  # multiply-adds a second
+SAMPLE_ROWS = 2000  # of each task, for the costliest passes of the refined search
+SINGLE_RATE = 90e9  # multiply-adds a second
 _SMALLER_SPACE = "Reduce the rung, the features or the operators, cap max_complexity, or give units"
 
 
@@ -66,20 +67,22 @@ def check_stored(n_features: int, n_rows: int, rung: int, settings: Settings) ->
 def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Settings) -> Estimate:
     """Counts the work, and refuses it if it is past a limit."""
     n_stored, n_rows = candidates.features.values.shape
-    screening = settings.n_terms * _pass_seconds(candidates, 2)
+    n_sampled = min(n_rows, n_tasks * SAMPLE_ROWS)
+    screening = settings.n_terms * _pass_seconds(candidates, n_rows, 2)
     if settings.search == "refined":
-        screening += _pass_seconds(candidates, 2)
+        screening += _pass_seconds(candidates, n_rows, 2)
         for n_terms in range(2, settings.n_terms + 1):  # a typical course: the real one depends on the data
-            screening += 4 * _pass_seconds(candidates, n_terms + 2)
-            screening += 1.5 * settings.n_starts * _pass_seconds(candidates, 5 * n_terms + 2)
+            screening += 3 * _pass_seconds(candidates, n_rows, n_terms + 2)
+            screening += 1.3 * settings.n_starts * _pass_seconds(candidates, n_sampled, 5 * n_terms + 2)
     pools = [min(sum(settings.screen_sizes[:n]), candidates.count) for n in range(1, settings.n_terms + 1)]
     subsets = sum(comb(pool, n_terms) for n_terms, pool in enumerate(pools, 1))
     correlations = sum(comb(pool, 2) for pool in pools[1:])
     fitting = subsets * subset_seconds(n_tasks) + correlations * correlation_seconds(n_rows)
 
     stored_gb = _stored_gb(n_stored, n_rows)
-    pool = max(pools[-1], large_pool_size(candidates) * (settings.search == "refined"))
-    pool_gb = 8e-9 * pool * (4 * n_rows + n_tasks * (pool if settings.n_terms > 2 else 400))
+    pool_gb = _pool_gb(pools[-1], n_rows, n_tasks, settings.n_terms)
+    if settings.search == "refined":
+        pool_gb = max(pool_gb, _pool_gb(large_pool_size(candidates), n_sampled, n_tasks, settings.n_terms))
     result = Estimate(candidates.count, subsets, screening + fitting, 0.25 + stored_gb + pool_gb)
     fewer_subsets = "Reduce n_screen or n_terms"
     if result.memory_gb > settings.max_memory_gb:
@@ -92,14 +95,17 @@ def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Set
     return result
 
 
-def _pass_seconds(candidates: Candidates, n_directions: int) -> float:
-    n_rows = candidates.features.values.shape[1]
+def _pass_seconds(candidates: Candidates, n_rows: int, n_directions: int) -> float:
     seconds = sum(map(len, candidates.listed)) * listed_seconds(n_rows, n_directions)
     return seconds + sum(len(f.pairs) * pair_seconds(f.operators, n_rows, n_directions) for f in candidates.families)
 
 
 def _stored_gb(n_features: int, n_rows: int) -> float:
-    return 2e-9 * n_features * (8 * n_rows + 200)  # twice over, while a rung is being joined
+    return 3e-9 * n_features * (8 * n_rows + 200)  # three times over, while a rung is being joined
+
+
+def _pool_gb(size: int, n_rows: int, n_tasks: int, n_terms: int) -> float:
+    return 8e-9 * size * (2 * n_rows + n_tasks * (size if n_terms > 2 else 400))
 
 
 def _duration(seconds: float) -> str:

@@ -9,7 +9,7 @@ from hessdb.model.sisso.operators import ADD, DISTANCE, DIVIDE, MULTIPLY, SUBTRA
 from hessdb.model.sisso.problem import CONSTANT
 
 COLLINEAR = 1e-10  # a candidate adds nothing if the held terms leave less than this share of its square
-FINGERPRINT_BITS = 26
+FINGERPRINT_BITS = 31
 
 # Sums may be reordered, which lets them be vectorised. Infinities keep their meaning.
 _vectorised = njit(

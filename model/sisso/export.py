@@ -33,7 +33,7 @@ _SYMBOLIC: dict[str, Callable[..., sympy.Expr]] = {
 }
 
 
-def expression(model: Model, digits: int | None) -> sympy.Expr:
+def expression(model: Model, digits: int | None = None) -> sympy.Expr:
     if model.task is not None:
         column = sympy.Symbol(model.task)
         cases = [
@@ -57,7 +57,9 @@ def latex(formula: sympy.Expr) -> str:
     return _LatexPrinter({"order": "none"}).doprint(formula)
 
 
-def sql(formula: sympy.Expr) -> str:
+def sql(model: Model) -> str:
+    with sympy.evaluate(False):  # simplified, sqrt(a)² would have a value where the model has none
+        formula = expression(model)
     return _SqlPrinter({"order": "none"}).doprint(formula)
 
 
@@ -138,8 +140,8 @@ class _SqlPrinter(StrPrinter):
 
     def _print_Pow(self, power: sympy.Pow, rational: bool = False) -> str:
         base, exponent = power.args
-        if exponent.is_negative:
-            return f"(1 / nullif({self._print(base**-exponent)}, 0))"
+        if exponent == -1:
+            return f"(1 / nullif({self._print(base)}, 0))"
         if exponent.is_Integer:
             return f"pow({self._print(base)}, {exponent})"
         return f"pow({self._only(base, '>= 0')}, {exponent.p} / {exponent.q})"

@@ -21,9 +21,9 @@ class Fit:
     rmse: float
 
     @classmethod
-    def of(cls, problem: Problem, codes: np.ndarray, vectors: np.ndarray) -> list["Fit"]:
-        """Fits several subsets, given as codes [subset, term] and standardised vectors [subset, term, sample]."""
-        basis = vectors.copy()
+    def of(cls, problem: Problem, values: np.ndarray, codes: np.ndarray) -> list["Fit"]:
+        """Fits several subsets, each a row of `codes`, given the values of the stored features."""
+        basis = problem.standardised(evaluate(codes.ravel(), values)).reshape(*codes.shape, values.shape[1])
         residual = np.tile(problem.weighted(problem.target, problem.fit_intercept), (len(codes), 1))
         for rows in problem.segments:
             for term in range(codes.shape[1]):

@@ -52,6 +52,8 @@ def read_job(folder: Path) -> Job:
     given.require("nsf", n_features > 0, "it must be at least 1")
 
     screens = given.many("nf_sis", int)
+    is_list = re.fullmatch(r"(\([^()]+\)|[\s,'\"])*", given.values["ops"])
+    given.require("ops", bool(is_list), "write it like '(+)(-)(exp)'")
     operators = [re.findall(r"\((.*?)\)", text) for text in given.values["ops"].split(",")]
     try:
         settings = Settings(

@@ -84,7 +84,7 @@ class Model:
 
     def sql(self) -> str:
         """A DuckDB expression over columns named as the features; NULL where `predict` gives NaN."""
-        return _export().sql(self.sympy())
+        return _export().sql(self)
 
     def to_dict(self) -> dict[str, Any]:
         return {

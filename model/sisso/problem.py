@@ -1,7 +1,7 @@
 """The training data, checked and laid out for the search."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -82,6 +82,19 @@ class Problem:
     def spread(self) -> float:
         """The RMSE of a model without terms."""
         return float(np.linalg.norm(self.weighted(self.target, self.fit_intercept) * self.task_scale))
+
+    def on_rows(self, rows: np.ndarray) -> "Problem":
+        """Only the given rows, which are sorted. Each task keeps its share of the error."""
+        bounds = np.searchsorted(rows, self.bounds)
+        shrinkage = np.repeat(np.diff(self.bounds) / np.diff(bounds), np.diff(bounds))
+        return replace(
+            self,
+            features=self.features[:, rows],
+            target=self.target[rows],
+            root_weights=self.root_weights[rows],
+            bounds=bounds,
+            task_scale=self.task_scale[rows] * np.sqrt(shrinkage),
+        )
 
     def weighted(self, values: np.ndarray, centre: bool) -> np.ndarray:
         """Values times the roots of the weights, after taking away each task's mean if `centre`."""

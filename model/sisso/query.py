@@ -11,7 +11,7 @@ from hessdb.model.sisso.blocks import CHUNK
 from hessdb.model.sisso.exact import Criteria
 from hessdb.model.sisso.problem import Problem
 from hessdb.model.sisso.sieve import Directions
-from hessdb.model.sisso.space import LARGEST
+from hessdb.model.sisso.space import LARGEST, probes
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,9 @@ class Query:
         if centre:
             for rows in problem.segments:
                 constant[rows] = roots[rows] / np.linalg.norm(roots[rows])
-        probes = np.random.default_rng(0).standard_normal((2, len(roots)))
-        probes /= np.linalg.norm(probes, axis=1, keepdims=True)
         smallest, largest = magnitudes or (0, np.inf)
         limits = float(max(smallest, 1 / LARGEST)), float(min(largest, LARGEST))
-        criteria = Criteria(vectors, edges, probes, roots, constant**2, problem.bounds, *limits)
+        criteria = Criteria(vectors, edges, probes(len(roots)), roots, constant**2, problem.bounds, *limits)
         directions = _directions(problem, vectors, edges, constant)
         single_sums = np.array([_single_sums(values, directions, roots, rows) for rows in problem.segments])
         return cls(size, criteria, directions, single_sums, np.empty(0, int) if taken is None else np.sort(taken))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hessdb.model.sisso.budget import large_pool_size
+from hessdb.model.sisso.budget import SAMPLE_ROWS, large_pool_size
 from hessdb.model.sisso.fits import Fit, ranked
 from hessdb.model.sisso.search import Search, classic
 from hessdb.model.sisso.settings import largest_pool
@@ -26,8 +26,9 @@ N_FITS = 30
 def refined(search: Search) -> Iterator[list[Fit]]:
     """The best fits of one term, two terms and so on. The classic search's fits compete, so none is worse."""
     shorter: Held = frozenset()
-    for n_terms, fits in enumerate(classic(search), 1):
-        fits = _Refinement(search, n_terms, fits).run(shorter)
+    sample = search.on_sample(SAMPLE_ROWS)
+    for fits in classic(search):
+        fits = _Refinement(search, sample, shorter, fits).run()
         yield fits[: search.settings.n_models]
         if not fits:
             return
@@ -35,16 +36,16 @@ def refined(search: Search) -> Iterator[list[Fit]]:
 
 
 class _Refinement:
-    def __init__(self, search: Search, n_terms: int, fits: list[Fit]) -> None:
-        self._search, self._n_terms, self._fits = search, n_terms, fits
+    def __init__(self, search: Search, sample: Search, shorter: Held, fits: list[Fit]) -> None:
+        self._search, self._sample, self._shorter, self._fits = search, sample, shorter, fits
+        self._n_terms = len(shorter) + 1
         self._tried: set[Held] = set()
         self._pool = np.empty(0, dtype=np.int64)
 
-    def run(self, shorter: Held) -> list[Fit]:
+    def run(self) -> list[Fit]:
         """Starts from the best model of one term fewer, and stops when `n_starts` starts in a row bring no gain."""
         search = self._search
-        self._pool = np.array(sorted(shorter), dtype=np.int64)
-        self._pass([shorter, *(held for fit in self._fits[:1] for held in all_but_one(fit))])
+        self._pass([self._shorter, *(held for fit in self._fits[:1] for held in all_but_one(fit))])
         if self._n_terms == 1 or not self._fits:
             return self._fits
         self._descend()
@@ -72,9 +73,10 @@ class _Refinement:
     def _pass(self, sets: list[Held], start: Fit | None = None) -> None:
         """Screens beside each set not yet tried, and fits the subsets of what that finds.
 
-        From a `start` the pool is large, and only two terms of a subset range over all of it.
+        From a `start` the pool is large, only two terms of a subset range over all of it, and a sample of a tall
+        table's rows is enough to find them.
         """
-        search, n_terms = self._search, self._n_terms
+        search, n_terms = self._sample if start else self._search, self._n_terms
         untried = [sorted(codes) for codes in dict.fromkeys(sets) if codes not in self._tried]
         self._tried.update(sets)
         held = [search.fit(np.array(codes, dtype=np.int64)) for codes in untried]
@@ -86,16 +88,17 @@ class _Refinement:
             size, anchors = large_pool_size(search.candidates), max(n_terms, largest_pool(n_terms - 2, ANCHOR_SETS))
         else:
             size = anchors = min(SMALL_POOL, largest_pool(n_terms))
-        found, completed = self._screen(held, count if n_terms == 1 else max(1, size // max(len(held), 5)))
-        known = [start] * bool(start) + self._fits[:N_FITS] + held
-        pool = np.concatenate([*(fit.codes for fit in known), found, self._pool])
+        found, completed = self._screen(search, held, count if n_terms == 1 else max(1, size // max(len(held), 5)))
+        first = start.codes if start else np.array(sorted(self._shorter), dtype=np.int64)
+        pool = np.concatenate([first, *(fit.codes for fit in self._fits[:N_FITS] + held), found, self._pool])
         self._pool = pool[np.sort(np.unique(pool, return_index=True)[1])][:size]
-        pooled = search.best_fits(self._pool, search.vectors(self._pool), n_terms, count, anchors)
-        self._fits = ranked(self._fits + completed + pooled, search.problem)
+        pooled = search.best_fits(self._pool, n_terms, count, anchors)
+        fits = [fit if search is self._search else self._search.fit(fit.codes) for fit in completed + pooled]
+        self._fits = ranked(self._fits + fits, self._search.problem)
 
-    def _screen(self, held: list[Fit], size: int) -> tuple[np.ndarray, list[Fit]]:
+    def _screen(self, search: Search, held: list[Fit], size: int) -> tuple[np.ndarray, list[Fit]]:
         """The candidates found, most promising first, and the fit that completes each set of all terms but one."""
-        search, problem = self._search, self._search.problem
+        problem = search.problem
         contexts = [np.vstack([fit.basis, fit.residual * problem.task_scale]) for fit in held]
         label = f"refining {self._n_terms} term(s)"
         rows = search.screen(label, contexts, size, problem.fit_intercept, search.settings.magnitudes)

@@ -21,9 +21,7 @@ from hessdb.model.sisso.operators import (
 from hessdb.model.sisso.pairs import Pairs
 from hessdb.model.sisso.problem import CONSTANT, Problem
 from hessdb.model.sisso.settings import Settings
-from hessdb.model.sisso.space import LARGEST, Features, evaluate, group_numbers, simplest_of_group
-
-BATCH = 1 << 16  # values computed at a time, so that they stay in the cache
+from hessdb.model.sisso.space import LARGEST, Features, batches, evaluate, group_numbers, simplest_of_group
 
 
 def build_features(problem: Problem, settings: Settings) -> Features:
@@ -44,15 +42,13 @@ def build_features(problem: Problem, settings: Settings) -> Features:
 
 
 def _new_features(features: Features, domain: np.ndarray, rung: int, settings: Settings) -> Iterator[Features]:
-    n_rows = features.values.shape[1]
-    batch = max(64, BATCH // (n_rows + domain.shape[1]))
     for operator, codes in _recipes(features, rung, settings):
-        for start in range(0, len(codes), batch):
-            _, left, right = decode(codes[start : start + batch])
+        for batch in batches(len(codes), features.values.shape[1] + domain.shape[1] // 4):
+            _, left, right = decode(codes[batch])
             values, units = apply(operator, features.values, left, right), features.units_of(operator, left, right)
             has_root = _has_hidden_root(features, domain, operator, left, right) if domain.size else False
             beyond = apply(operator, domain, left, right)
-            new = Features.describe(codes[start : start + batch], values, beyond, rung, units, has_root)
+            new = Features.describe(codes[batch], values, beyond, rung, units, has_root)
             size = np.maximum(new.peak, features.peak[left]) if is_additive(operator) else new.peak
             with np.errstate(invalid="ignore"):
                 varies = np.ptp(values, axis=1) > CONSTANT * size

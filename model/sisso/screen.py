@@ -15,12 +15,12 @@ from hessdb.model.sisso.runner import Runner, Tile
 from hessdb.model.sisso.shortlist import Shortlist, ranks
 from hessdb.model.sisso.sieve import Hits, sift
 from hessdb.model.sisso.simd import LANES32, aligned_zeros
+from hessdb.model.sisso.space import batches
 from hessdb.model.sisso.strips import prepare
 
 SCORE_UNIT = 2.0**-32  # scores are compared as whole multiples of this, so that rounding cannot break a tie
 STRIP_WIDTH = 256
 HITS_AT_A_TIME = 16_000
-CACHED_VALUES = 1 << 15
 
 
 def screen(candidates: Candidates, query: Query, runner: Runner, label: str) -> np.ndarray:
@@ -49,12 +49,13 @@ def _tiles(candidates: Candidates, query: Query) -> Iterator[Tile]:
 def _screen_listed(candidates: Candidates, query: Query, floors: np.ndarray, number: int, part: slice) -> np.ndarray:
     features, codes = candidates.features, candidates.listed[number][part]
     operators, left, right = decode(codes)
-    step, n_contexts = max(16, CACHED_VALUES // features.values.shape[1]), query.n_contexts
-    hits = np.full((step * n_contexts, 4), NONE)
+    parts, n_contexts = batches(len(codes), features.values.shape[1]), query.n_contexts
+    hits = np.full((parts[0].stop * n_contexts, 4), NONE)  # each row of a batch as it stands, in every context
     hits[:, 2], hits[:, 0] = np.divmod(np.arange(len(hits)), n_contexts)
+    hits[:, 3] = hits[:, 2]
     scored = []
-    for start in range(0, len(codes), step):
-        values = apply(operators[0], features.values, left[start : start + step], right[start : start + step])
+    for batch in parts:
+        values = apply(operators[0], features.values, left[batch], right[batch])
         scored.append(_rescored(values, features.peak, hits[: len(values) * n_contexts], query))
     scores, fingerprints = np.concatenate(scored, axis=1)
     rows = np.column_stack([np.arange(len(scores)) % n_contexts, scores, fingerprints, np.repeat(codes, n_contexts)])

@@ -3,6 +3,7 @@
 import numpy as np
 
 CONTEXT, SCORE, IDENTITY, PAYLOAD = range(4)
+_SCATTER = 0x1E3779B97F4A7C15  # its multiples lie far apart, so that contexts do not share identities
 
 
 class Shortlist:
@@ -32,7 +33,7 @@ class Shortlist:
     def _merge(self) -> None:
         rows = self.unranked()
         rows = rows[np.lexsort((*rows[:, PAYLOAD:].T[::-1], -rows[:, SCORE], rows[:, CONTEXT]))]
-        rows = rows[np.sort(np.unique(rows[:, IDENTITY] * len(self.floors) + rows[:, CONTEXT], return_index=True)[1])]
+        rows = rows[np.sort(np.unique(rows[:, IDENTITY] + rows[:, CONTEXT] * _SCATTER, return_index=True)[1])]
         rank = ranks(rows[:, CONTEXT])
         last = rows[rank == self.size - 1]
         self.floors = self.floors.copy()  # tiles in flight may still be reading the old ones

@@ -1,6 +1,7 @@
 """The features of every rung but the last, which is only ever screened."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,16 +41,18 @@ class Features:
         has_root: Any = False,
     ) -> "Features":
         low, high = values.min(axis=1), values.max(axis=1)
-        peak, nearest = np.maximum(-low, high), np.abs(values).min(axis=1)
+        sizes = np.abs(values)
+        peak, nearest = np.maximum(-low, high), sizes.min(axis=1)
         is_positive, is_divisor = low > 0, nearest > 1e-14 * peak  # anything nearer is a rounded zero
         if domain.size:
             low, high = np.minimum(low, domain.min(axis=1)), np.maximum(high, domain.max(axis=1))
             is_positive &= low >= 0
             is_divisor &= (np.maximum(low, -high) >= POLE_MARGIN * nearest) & ~np.asarray(has_root)
         has_root = has_root | (low <= 0) & (high >= 0)
-        probe = np.random.default_rng(0).standard_normal(values.shape[1])
+        # A float's bits are nearly its logarithm, which tells features apart in their smallest values too.
+        probe, logarithms = probes(values.shape[1])[0], sizes.view(np.int64) * 2.0**-52
         with np.errstate(all="ignore"):
-            signature = np.rint(np.column_stack([np.log(peak), values @ probe / peak]) * 1e9).astype(np.int64)
+            signature = np.rint(np.column_stack([logarithms @ probe * 1e8, values @ probe / peak * 1e10])).astype(int)
         rungs = np.full(len(codes), rung)
         return cls(codes, values, rungs, units, peak, low, high, is_positive, is_divisor, has_root, signature)
 
@@ -126,6 +129,12 @@ class Features:
         return self.units[left] + (-1 if number == DIVIDE else 1) * self.units[right]
 
 
+def batches(count: int, n_rows: int) -> list[slice]:
+    """Splits candidates so that the values of each batch stay in the cache."""
+    step = max(4, (1 << 15) // n_rows)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
 def evaluate(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The values of candidates, from those of the stored features."""
     operators, left, right = decode(codes)
@@ -134,6 +143,13 @@ def evaluate(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
         these = operators == operator
         result[these] = apply(operator, values, left[these], right[these])
     return result
+
+
+@lru_cache(maxsize=4)
+def probes(n_rows: int) -> np.ndarray:
+    """Two fixed random unit vectors. Features that have the same products with them are the same."""
+    vectors = np.random.default_rng(0).standard_normal((2, n_rows))
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def group_numbers(*keys: np.ndarray) -> np.ndarray:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
-from typing import Any
 
 import numpy as np
 
 from hessdb.model.sisso.blocks import BLOCK, CHUNK, add_products, pack
 from hessdb.model.sisso.budget import TILE_SECONDS, correlation_seconds, subset_seconds
+from hessdb.model.sisso.cholesky import Walk, walk_subsets
 from hessdb.model.sisso.problem import Problem
 from hessdb.model.sisso.runner import Runner, Tile
 from hessdb.model.sisso.shortlist import PAYLOAD, Shortlist
-from hessdb.model.sisso.simd import LANES64, aligned_zeros, any_not_below, full, inlined, kernel, load, splat, store
+from hessdb.model.sisso.simd import LANES64, aligned_zeros, kernel
+from hessdb.model.sisso.space import batches, evaluate
 
 GAIN_UNIT = 2.0**-48
 # Added to the matrix's diagonal. It exceeds the rounding there, so that collinear terms cannot feign a gain.
@@ -34,27 +35,28 @@ class _Pool:
 
 
 def best_subsets(
-    problem: Problem, vectors: np.ndarray, n_terms: int, count: int, anchors: int, runner: Runner
+    problem: Problem, values: np.ndarray, codes: np.ndarray, n_terms: int, count: int, anchors: int, runner: Runner
 ) -> np.ndarray:
-    """The `count` subsets of the standardised `vectors` that fit the target best, as rows of indices, best first.
+    """The `count` subsets of some candidates that fit the target best, as rows of codes, best first.
 
-    All but two terms of a subset come from the first `anchors` vectors.
+    All but two terms of a subset come from the first `anchors` candidates.
     """
-    target = problem.weighted(problem.target, problem.fit_intercept) * problem.task_scale
-    target /= np.linalg.norm(target)
-    size, n_rows = vectors.shape
+    size, n_rows = len(codes), len(problem.target)
+    vectors = np.zeros((size + BLOCK, n_rows))
+    for batch in batches(size, n_rows):
+        vectors[batch] = problem.standardised(evaluate(codes[batch], values))
+    target = problem.weighted(problem.target, problem.fit_intercept) * problem.task_scale / problem.spread
     n_panels = -(-size // LANES64)
     with_target = aligned_zeros((len(problem.segments), n_panels * LANES64), np.float64)
-    with_target[:, :size] = [vectors[:, rows] @ target[rows] for rows in problem.segments]
+    with_target[:, :size] = [vectors[:size, rows] @ target[rows] for rows in problem.segments]
     if n_terms == 1:
-        return np.argsort(-np.square(with_target[:, :size]).sum(axis=0), kind="stable")[:count, None]
+        return codes[np.argsort(-np.square(with_target[:, :size]).sum(axis=0), kind="stable")[:count, None]]
     panels = aligned_zeros((n_panels, n_rows, LANES64), np.float64)
     pack(vectors, np.arange(size), np.ones(size), 1, np.ones(n_rows), panels)
-    vectors = np.concatenate([vectors, np.zeros((BLOCK, n_rows))])
     correlations = _correlations(vectors, panels, problem.bounds, 0, size) if n_terms > 2 else None
     pool = _Pool(size, anchors, vectors, panels, problem.bounds, with_target, correlations)
     shortlist = Shortlist(count, np.zeros(1, dtype=np.int64), n_terms)
-    return runner.run(f"fitting {n_terms} terms", (pool,), _tiles(pool, n_terms, count), shortlist)[:, PAYLOAD:]
+    return codes[runner.run(f"fitting {n_terms} terms", (pool,), _tiles(pool, n_terms, count), shortlist)[:, PAYLOAD:]]
 
 
 def _tiles(pool: _Pool, n_terms: int, count: int) -> Iterator[Tile]:
@@ -82,18 +84,9 @@ def _search_tile(pool: _Pool, floors: np.ndarray, n_terms: int, count: int, star
     factors, remaining, with_target = (aligned_zeros(shape, np.float64) for _ in range(3))
     remaining[0], with_target[0] = 1 + RIDGE, pool.with_target
     gains, subsets = np.full(count, (floors[0] - 1) * GAIN_UNIT), np.full((count, n_terms), -1)
-    levels = factors, remaining, with_target, np.zeros(n_terms - 1), np.full(n_terms, start - 1)
-    _search(
-        correlations,
-        offset,
-        pool.size,
-        pool.anchors,
-        stop,
-        *levels,
-        aligned_zeros((LANES64,), np.float64),
-        gains,
-        subsets,
-    )
+    lanes = aligned_zeros((LANES64,), np.float64)
+    walk = Walk(factors, remaining, with_target, np.zeros(n_terms - 1), np.full(n_terms, start - 1), lanes)
+    walk_subsets(correlations, offset, pool.size, pool.anchors, stop, walk, gains, subsets)
     gains, subsets = gains[subsets[:, 0] >= 0], subsets[subsets[:, 0] >= 0]
     identities = subsets @ pool.size ** np.arange(n_terms)
     return np.column_stack([0 * identities, np.floor(gains / GAIN_UNIT).astype(np.int64), identities, subsets])
@@ -114,83 +107,3 @@ def _correlate(vectors: np.ndarray, panels: np.ndarray, bounds: np.ndarray, firs
             for panel in range(first // LANES64, len(panels)):
                 for row in range(0, min(out.shape[1], (panel + 1) * LANES64 - first), BLOCK):
                     add_products(vectors[first + row :], panels[panel], start, stop, out[task, row:, panel * LANES64 :])
-
-
-@kernel
-def _search(
-    correlations: np.ndarray,
-    offset: int,
-    size: int,
-    anchors: int,
-    stop: int,
-    factors: np.ndarray,
-    remaining: np.ndarray,
-    with_target: np.ndarray,
-    gained: np.ndarray,
-    chosen: np.ndarray,
-    lanes: np.ndarray,
-    gains: np.ndarray,
-    subsets: np.ndarray,
-) -> None:
-    """Walks the subsets in order, extending a Cholesky factor by one row for each term chosen.
-
-    Before the term of each level is chosen, `remaining` holds the square of what the earlier ones leave of every
-    term, `with_target` that part's product with the target, and `gained` the share of the target explained.
-    """
-    last, level = len(chosen) - 2, 0
-    while level >= 0:
-        j = chosen[level] = chosen[level] + 1
-        if j >= (stop if level == 0 else size - 1) or (level < last and j >= anchors):
-            level -= 1
-            continue
-        gain = gained[level]
-        for task in range(len(correlations)):
-            gain += with_target[level, task, j] ** 2 / remaining[level, task, j]
-            factors[level, task, j] = 1 / remaining[level, task, j]
-        if level < last:
-            for task in range(len(correlations)):
-                scale = np.sqrt(factors[level, task, j])
-                along = full(gains, with_target[level, task, j] * scale)
-                for k in range((j + 1) // LANES64 * LANES64, size, LANES64):
-                    factor = _overlap(correlations, j - offset, factors, level, task, j, k) * full(gains, scale)
-                    store(factors, (level, task, k), factor)
-                    store(remaining, (level + 1, task, k), load(remaining, (level, task, k)) - factor * factor)
-                    store(with_target, (level + 1, task, k), load(with_target, (level, task, k)) - factor * along)
-            level += 1
-            gained[level], chosen[level] = gain, j
-            continue
-        for k in range((j + 1) // LANES64 * LANES64, size, LANES64):
-            total = full(gains, gain)
-            for task in range(len(correlations)):
-                overlap = _overlap(correlations, j - offset, factors, level, task, j, k)
-                slope = overlap * splat(factors, (level, task, j))
-                along = load(with_target, (level, task, k)) - slope * splat(with_target, (level, task, j))
-                total = total + along * along / (load(remaining, (level, task, k)) - slope * overlap)
-            if any_not_below(total, splat(gains, (len(gains) - 1,))):
-                store(lanes, (0,), total)
-                for chosen_last in range(max(k, j + 1), min(k + LANES64, size)):
-                    if lanes[chosen_last - k] > gains[len(gains) - 1]:
-                        chosen[last + 1] = chosen_last
-                        _insert(lanes[chosen_last - k], chosen, gains, subsets)
-
-
-@inlined
-def _overlap(correlations: np.ndarray, row: int, factors: np.ndarray, level: int, task: int, j: int, k: int) -> Any:
-    """The products of what the earlier terms leave of term j and of the terms from k on."""
-    overlap = load(correlations, (task, row, k))
-    for earlier in range(level):
-        overlap = overlap - splat(factors, (earlier, task, j)) * load(factors, (earlier, task, k))
-    return overlap
-
-
-@kernel
-def _insert(gain: float, chosen: np.ndarray, gains: np.ndarray, subsets: np.ndarray) -> None:
-    place = len(gains) - 1
-    while place and gains[place - 1] < gain:
-        gains[place] = gains[place - 1]
-        for term in range(len(chosen)):
-            subsets[place, term] = subsets[place - 1, term]
-        place -= 1
-    gains[place] = gain
-    for term in range(len(chosen)):
-        subsets[place, term] = chosen[term]

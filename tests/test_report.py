@@ -81,7 +81,7 @@ def test_the_page_fits_a_phone(opened):
 
 def test_each_figure_is_also_a_vector_file(report):
     page, files = (report / "index.html").read_text(encoding="utf-8"), list((report / "figures").iterdir())
-    assert {"coverage", "errors", "descriptor_map", "importances", "forward"} <= {file.stem for file in files}
+    assert {"coverage", "errors", "descriptor_map", "multifidelity", "binary_hulls"} <= {file.stem for file in files}
     for file in files:
         assert not ElementTree.parse(file).findall(".//{*}image")
         assert f'href="figures/{file.name}"' in page
@@ -94,7 +94,7 @@ def test_a_second_report_has_the_same_bytes(report, database, tmp_path):
 
 def test_a_database_without_results_still_gets_a_report(database, tmp_path):
     with duckdb.connect(shutil.copyfile(database, tmp_path / "bare.duckdb")) as connection:
-        for table in ("metrics", "predictions", "models", "terms", "paper_compounds", "importances", "symbols"):
+        for table in ("metrics", "predictions", "models", "terms", "paper_compounds", "importances", "stability"):
             connection.execute(f"DELETE FROM {table}")
     write_report(tmp_path / "bare.duckdb", tmp_path)
     assert "These analyses were skipped" in (tmp_path / "index.html").read_text(encoding="utf-8")

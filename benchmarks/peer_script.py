@@ -1,4 +1,4 @@
-"""Ingest, features and hulls as a user would script them. benchmarks/against_peer.py runs this in its own environment."""
+"""Ingest, features and hulls as a user would script them. against_peer.py runs this in its own environment."""
 
 import json
 import sys

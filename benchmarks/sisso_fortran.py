@@ -27,7 +27,7 @@ DATA = Path(__file__).parent / "data"
 def write_job(folder: Path, table: pd.DataFrame, workload: dict[str, Any]) -> None:
     table.rename(index="sample{}".format).to_csv(folder / "train.dat", sep=" ", index_label="name")
     ranges, first = "", 1
-    for _, same in groupby(workload.get("units") or [""] * (table.shape[1] - 1)):
+    for _, same in groupby(workload.get("units", [])):
         last = first + len(list(same)) - 1
         ranges, first = f"{ranges}({first}:{last})", last + 1
     settings = {

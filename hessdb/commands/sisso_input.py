@@ -92,7 +92,7 @@ def _usable_columns(table: NumericTable, taken: set[str]) -> list[str]:
 
 
 def _given_units(options: list[str]) -> dict[str, str]:
-    units = {}
+    units: dict[str, str] = {}
     for option in options:
         names, is_pair, unit = option.rpartition("=")
         if not is_pair:

@@ -1,11 +1,11 @@
 """From a checked problem to ranked models."""
 
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from numba.core import config
 from threadpoolctl import ThreadpoolController
 
 from hessdb.model.sisso.budget import Estimate, estimate
@@ -65,7 +65,7 @@ def _thread_count(n_jobs: int | None) -> int:
     """As in scikit-learn: None is one thread, and −1 one for each core."""
     if n_jobs == 0:
         raise ValueError("n_jobs must not be 0: give a number of threads, or -1 for every core")
-    return 1 if n_jobs is None else n_jobs if n_jobs > 0 else max(1, config.NUMBA_DEFAULT_NUM_THREADS + 1 + n_jobs)
+    return 1 if n_jobs is None else n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
 
 
 @cache

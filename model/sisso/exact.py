@@ -3,18 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from hessdb.model.sisso.operators import ADD, DISTANCE, DIVIDE, MULTIPLY, SUBTRACT
 from hessdb.model.sisso.problem import CONSTANT
+from hessdb.model.sisso.simd import vectorised
 
 COLLINEAR = 1e-10  # a candidate adds nothing if the held terms leave less than this share of its square
 FINGERPRINT_BITS = 31
-
-# Sums may be reordered, which lets them be vectorised. Infinities keep their meaning.
-_vectorised = njit(
-    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"}, _nrt=False
-)
 
 
 class Criteria(NamedTuple):
@@ -28,7 +23,7 @@ class Criteria(NamedTuple):
     largest: float
 
 
-@_vectorised
+@vectorised
 def rescore(
     values: np.ndarray,
     peaks: np.ndarray,
@@ -58,7 +53,7 @@ def rescore(
         fingerprints[hit] = fingerprint
 
 
-@_vectorised
+@vectorised
 def _form(operator: int, a: np.ndarray, b: np.ndarray, f: np.ndarray) -> None:
     if operator == DIVIDE:
         for n in range(len(f)):
@@ -75,7 +70,7 @@ def _form(operator: int, a: np.ndarray, b: np.ndarray, f: np.ndarray) -> None:
             f[n] = a[n] + sign * b[n]
 
 
-@_vectorised
+@vectorised
 def _peak(f: np.ndarray) -> float:
     peak = 0.0
     for n in range(len(f)):
@@ -83,7 +78,7 @@ def _peak(f: np.ndarray) -> float:
     return peak
 
 
-@_vectorised
+@vectorised
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
     total = 0.0
     for n in range(len(a)):
@@ -91,7 +86,7 @@ def _dot(a: np.ndarray, b: np.ndarray) -> float:
     return total
 
 
-@_vectorised
+@vectorised
 def _standardise(f: np.ndarray, size: float, criteria: Criteria, lengths: np.ndarray) -> int:
     """Centres and weights f in place, and notes its squared length in each task. Returns its fingerprint, or −1."""
     total = first = second = 0.0
@@ -115,7 +110,7 @@ def _standardise(f: np.ndarray, size: float, criteria: Criteria, lengths: np.nda
     return int(abs(first) * scale) << FINGERPRINT_BITS | int(abs(second) * scale)
 
 
-@_vectorised
+@vectorised
 def _score(f: np.ndarray, lengths: np.ndarray, vectors: np.ndarray, bounds: np.ndarray) -> float:
     score = 0.0
     for task in range(len(lengths)):

@@ -33,7 +33,9 @@ class Runner(ExitStack):
         self._uploads: list[tuple[Any, Any]] = []
         self._client = self.enter_context(_connect(scheduler)) if scheduler else None
         if self._client:
-            self.n_workers = max(1, sum(self._client.nthreads().values()))
+            self.n_workers = max(1, sum(threads_by_worker := self._client.nthreads().values()))
+            if not threads_by_worker:
+                warnings.warn(f"the cluster at {scheduler} has no workers yet; waiting for one", stacklevel=2)
             self._submit = partial(self._client.submit, pure=False)
         elif n_threads > 1:
             threads = ThreadPoolExecutor(n_threads)

@@ -11,17 +11,21 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 # Six sums and one operand must fit the register file: 4 × 7 of 32 registers with AVX-512, 2 × 7 of 16 without.
 BYTES = 256 if binding.get_host_cpu_features().get("avx512f") else 64
 LANES32, LANES64 = BYTES // 4, BYTES // 8
 
 # Kernels allocate nothing, so they can do without reference counts, which threads would contend for.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-inlined = njit(inline="always", error_model="numpy", _nrt=False)
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+kernel = njit(cache=True, **_OPTIONS)
+inlined = njit(inline="always", **_OPTIONS)
+# For plain loops: sums may be reordered, which lets LLVM vectorise them. Infinities keep their meaning.
+vectorised = njit(cache=True, fastmath={"reassoc", "contract", "nsz", "nnan"}, **_OPTIONS)
+intrinsic: Any = extending.intrinsic  # its type hints count the typing context among the caller's arguments
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Units written as ordinary strings, turned into vectors of exponents."""
 
+import re
 import warnings
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
@@ -43,8 +44,12 @@ def _exponents(unit: Unit, feature: str) -> Mapping[Any, float]:
 def _parse(unit: str) -> Mapping[str, float]:
     from pint.util import ParserHelper
 
-    exponents: Counter = Counter()
-    for word, exponent in ParserHelper.from_string(unit.strip()).items():
+    exponents: dict[str, Any] = defaultdict(float)
+    with_powers = re.sub(r"\b([^\W\d_]+)(-?[0-9]+)\b", r"\1^\2", unit.strip(" -–"))  # as in cm3 and mol-1
+    parsed = ParserHelper.from_string(with_powers.replace("%", "percent"))
+    if parsed.scale != 1:
+        exponents[f"times_{parsed.scale}"] = 1
+    for word, exponent in parsed.items():
         # A word that pint does not know, such as "atom", is a unit of its own.
         exponents[_registry().get_name(word) if word in _registry() else word] += exponent
     return {name: exponent for name, exponent in exponents.items() if name}

@@ -63,7 +63,9 @@ def test_only_like_units_are_added(X):
 
     assert rmse(a="eV", b="eV/angstrom", c="Å") < 1e-9
     assert rmse(a="eV/atom", b="eV", c="1/atom") < 1e-9
+    assert rmse(a="g/cm3", b="g cm-3", c="-") < 1e-9
     assert rmse(a="eV", b="eV", c="angstrom") > 0.1
+    assert rmse(a="eV", b="1e-3 eV") > 0.1
     with pytest.warns(UserWarning, match="angstrom and in picometer are never added"):
         assert rmse(a="angstrom", b="pm") > 0.1
 

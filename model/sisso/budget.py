@@ -10,9 +10,11 @@ from hessdb.model.sisso.candidates import Candidates
 from hessdb.model.sisso.codes import MAX_OPERANDS
 from hessdb.model.sisso.operators import DISTANCE
 from hessdb.model.sisso.settings import MAX_POOL, Settings
+from hessdb.model.sisso.space import Features
 
 TILE_SECONDS = 0.1
 SAMPLE_ROWS = 2000  # of each task, for the costliest passes of the refined search
+REPEATS = 4  # a sample hides repeated features, and so counts up to this many times too many candidates
 SINGLE_RATE = 90e9  # multiply-adds a second
 _SMALLER_SPACE = "Reduce the rung, the features or the operators, cap max_complexity, or give units"
 
@@ -64,16 +66,20 @@ def check_stored(n_features: int, n_rows: int, rung: int, settings: Settings) ->
         )
 
 
+def check_forecast(thinned: Features, stride: int, n_tasks: int, n_workers: int, settings: Settings) -> None:
+    """Refuses a job that is far too long, judging by every `stride`-th of its stored features."""
+    if settings.complexity_cap < 2**settings.rung - 1:
+        return  # most pairs then hold one of the few simple features, and do not grow as the square
+    candidates, scale = Candidates.of(thinned, settings), stride**2 / REPEATS
+    seconds = scale * _screening_seconds(candidates, n_tasks, settings)
+    job = f"some {scale * candidates.count:.0e} candidates: roughly {_duration(seconds)} on one core"
+    _check_time(job, seconds, n_workers, settings, _SMALLER_SPACE)
+
+
 def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Settings) -> Estimate:
     """Counts the work, and refuses it if it is past a limit."""
     n_stored, n_rows = candidates.features.values.shape
-    n_sampled = min(n_rows, n_tasks * SAMPLE_ROWS)
-    screening = settings.n_terms * _pass_seconds(candidates, n_rows, 2)
-    if settings.search == "refined":
-        screening += _pass_seconds(candidates, n_rows, 2)
-        for n_terms in range(2, settings.n_terms + 1):  # a typical course: the real one depends on the data
-            screening += 3 * _pass_seconds(candidates, n_rows, n_terms + 2)
-            screening += 1.3 * settings.n_starts * _pass_seconds(candidates, n_sampled, 5 * n_terms + 2)
+    screening = _screening_seconds(candidates, n_tasks, settings)
     pools = [min(sum(settings.screen_sizes[:n]), candidates.count) for n in range(1, settings.n_terms + 1)]
     subsets = sum(comb(pool, n_terms) for n_terms, pool in enumerate(pools, 1))
     correlations = sum(comb(pool, 2) for pool in pools[1:])
@@ -82,17 +88,35 @@ def estimate(candidates: Candidates, n_tasks: int, n_workers: int, settings: Set
     stored_gb = _stored_gb(n_stored, n_rows)
     pool_gb = _pool_gb(pools[-1], n_rows, n_tasks, settings.n_terms)
     if settings.search == "refined":
+        n_sampled = min(n_rows, n_tasks * SAMPLE_ROWS)
         pool_gb = max(pool_gb, _pool_gb(large_pool_size(candidates), n_sampled, n_tasks, settings.n_terms))
     result = Estimate(candidates.count, subsets, screening + fitting, 0.25 + stored_gb + pool_gb)
     fewer_subsets = "Reduce n_screen or n_terms"
     if result.memory_gb > settings.max_memory_gb:
         advice = _SMALLER_SPACE if stored_gb > pool_gb else fewer_subsets
         raise ValueError(f"{result}, past the limit of {settings.max_memory_gb:g} GB (max_memory_gb). {advice}")
-    if result.seconds / n_workers > 3600 * settings.max_hours:
-        advice = _SMALLER_SPACE if screening > fitting else fewer_subsets
-        limit = f"{settings.max_hours:g} hours (max_hours) on {n_workers} core(s)"
-        raise ValueError(f"{result}, past the limit of {limit}. {advice}")
+    _check_time(
+        str(result), result.seconds, n_workers, settings, _SMALLER_SPACE if screening > fitting else fewer_subsets
+    )
     return result
+
+
+def _check_time(job: str, seconds: float, n_workers: int, settings: Settings, advice: str) -> None:
+    if seconds / n_workers > 3600 * settings.max_hours:
+        limit = f"{settings.max_hours:g} hours (max_hours) on {n_workers} core(s)"
+        raise ValueError(f"{job}, past the limit of {limit}. {advice}")
+
+
+def _screening_seconds(candidates: Candidates, n_tasks: int, settings: Settings) -> float:
+    n_rows = candidates.features.values.shape[1]
+    n_sampled = min(n_rows, n_tasks * SAMPLE_ROWS)
+    screening = settings.n_terms * _pass_seconds(candidates, n_rows, 2)
+    if settings.search == "refined":
+        screening += _pass_seconds(candidates, n_rows, 2)
+        for n_terms in range(2, settings.n_terms + 1):  # a typical course: the real one depends on the data
+            screening += 3 * _pass_seconds(candidates, n_rows, n_terms + 2)
+            screening += 1.3 * settings.n_starts * _pass_seconds(candidates, n_sampled, 5 * n_terms + 2)
+    return screening
 
 
 def _pass_seconds(candidates: Candidates, n_rows: int, n_directions: int) -> float:

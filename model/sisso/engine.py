@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import ThreadpoolController
 
-from hessdb.model.sisso.budget import Estimate, estimate
+from hessdb.model.sisso.budget import Estimate, check_forecast, estimate
 from hessdb.model.sisso.candidates import Candidates
 from hessdb.model.sisso.checkpoint import Checkpoint
 from hessdb.model.sisso.model import Model
@@ -36,18 +36,19 @@ def solve(
     progress: bool = False,
 ) -> Result:
     # The tiles have their own threads, and a threaded BLAS could round differently from run to run.
-    with _native_threads().limit(limits=1, user_api="blas"):
-        features = build_features(problem, settings)
+    with _native_threads().limit(limits=1, user_api="blas"), Runner(_thread_count(n_jobs), scheduler) as runner:
+        job = len(problem.segments), runner.n_workers, settings
+        features = build_features(problem, settings, lambda thinned, stride: check_forecast(thinned, stride, *job))
         candidates = Candidates.of(features, settings)
-        saved = Checkpoint.of_job(checkpoint, problem, settings, features.codes) if checkpoint else Checkpoint(None)
-        with Runner(_thread_count(n_jobs), scheduler, saved) as runner:
-            expected = estimate(candidates, len(problem.segments), runner.n_workers, settings)
-            if progress:
-                print(expected, file=sys.stderr)
-                runner.show_progress(expected.seconds)
-            search = Search(problem, settings, candidates, runner)
-            found = list(refined(search) if settings.search == "refined" else classic(search))
-        saved.discard()
+        expected = estimate(candidates, *job)
+        if checkpoint:
+            runner.checkpoint = Checkpoint.of_job(checkpoint, problem, settings, features.codes)
+        if progress:
+            print(expected, file=sys.stderr)
+            runner.show_progress(expected.seconds)
+        search = Search(problem, settings, candidates, runner)
+        found = list(refined(search) if settings.search == "refined" else classic(search))
+        runner.checkpoint.discard()
         if not found[-1]:
             raise ValueError(_too_few_candidates(settings))
         ranking = {len(fits[0].codes): [fit.model(problem, features) for fit in fits] for fits in found}

@@ -120,4 +120,4 @@ def _score(f: np.ndarray, lengths: np.ndarray, vectors: np.ndarray, bounds: np.n
             remaining -= _dot(f[rows], vectors[held][rows]) ** 2
         if remaining > COLLINEAR * lengths[task] > 0:
             score += _dot(f[rows], vectors[len(vectors) - 1][rows]) ** 2 / remaining
-    return score
+    return min(score, 1.0)

@@ -1,6 +1,6 @@
 """Builds the stored rungs, by the rules of the Fortran code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -23,8 +23,13 @@ from hessdb.model.sisso.problem import CONSTANT, Problem
 from hessdb.model.sisso.settings import Settings
 from hessdb.model.sisso.space import LARGEST, Features, batches, evaluate, group_numbers, simplest_of_group
 
+FORECAST_FEATURES = 20_000
 
-def build_features(problem: Problem, settings: Settings) -> Features:
+
+def build_features(
+    problem: Problem, settings: Settings, forecast: Callable[[Features, int], None] = lambda *_: None
+) -> Features:
+    """Before a large rung is built, `forecast` sees every n-th of its features, and n, and may refuse the job."""
     index = np.arange(len(problem.names))
     features = Features.describe(encode(0 * index, NONE, index, 0), problem.features, problem.domain, 0, problem.units)
     for name, peak in zip(problem.names, features.peak, strict=True):
@@ -32,7 +37,12 @@ def build_features(problem: Problem, settings: Settings) -> Features:
             raise ValueError(f"column {name!r} has values of about {peak:.0e}: rescale it to between 1e-50 and 1e50")
     domain = problem.domain
     for rung in range(1, settings.rung):
-        new = Features.join([features[index[:0]], *_new_features(features, domain, rung, settings)])
+        recipes = list(_recipes(features, rung, settings))
+        stride = sum(len(codes) for _, codes in recipes) // FORECAST_FEATURES
+        if stride > 1 and rung + 1 == settings.rung:
+            thinned = [(operator, codes[::stride]) for operator, codes in recipes]
+            forecast(Features.join([features, *_new_features(features, domain, rung, thinned)]), stride)
+        new = Features.join([features[index[:0]], *_new_features(features, domain, rung, recipes)])
         simplest = simplest_of_group(group_numbers(new.unit_numbers, *new.signature.T), new.codes)
         new = new[simplest == np.arange(len(new))]
         if rung + 1 < settings.rung:
@@ -41,8 +51,10 @@ def build_features(problem: Problem, settings: Settings) -> Features:
     return features
 
 
-def _new_features(features: Features, domain: np.ndarray, rung: int, settings: Settings) -> Iterator[Features]:
-    for operator, codes in _recipes(features, rung, settings):
+def _new_features(
+    features: Features, domain: np.ndarray, rung: int, recipes: list[tuple[int, np.ndarray]]
+) -> Iterator[Features]:
+    for operator, codes in recipes:
         for batch in batches(len(codes), features.values.shape[1] + domain.shape[1] // 4):
             _, left, right = decode(codes[batch])
             values, units = apply(operator, features.values, left, right), features.units_of(operator, left, right)

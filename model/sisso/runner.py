@@ -24,10 +24,10 @@ class Tile(NamedTuple):
 
 
 class Runner(ExitStack):
-    def __init__(self, n_threads: int = 1, scheduler: str | None = None, checkpoint: Checkpoint | None = None) -> None:
+    def __init__(self, n_threads: int = 1, scheduler: str | None = None) -> None:
         super().__init__()
         self.n_workers = n_threads
-        self._checkpoint = checkpoint or Checkpoint(None)
+        self.checkpoint = Checkpoint(None)
         self._bar: Any = None
         self._stage = 0
         self._uploads: list[tuple[Any, Any]] = []
@@ -51,7 +51,7 @@ class Runner(ExitStack):
     def run(self, label: str, shared: tuple[Any, ...], tiles: Iterable[Tile], shortlist: Shortlist) -> np.ndarray:
         """Adds every tile's rows to the shortlist, and returns its ranking."""
         self._stage += 1
-        done, rows = self._checkpoint.restore(self._stage)
+        done, rows = self.checkpoint.restore(self._stage)
         tiles = iter(tiles)
         if rows is not None:
             shortlist.add(rows)
@@ -59,7 +59,7 @@ class Runner(ExitStack):
         for tile, rows in self._results(shared, tiles, shortlist):
             shortlist.add(rows)
             done += 1
-            self._checkpoint.note(self._stage, done, shortlist)
+            self.checkpoint.note(self._stage, done, shortlist)
             self._advance(label, tile.seconds)
         return shortlist.ranked()
 

@@ -12,7 +12,7 @@ from hessdb.model.sisso.exact import rescore
 from hessdb.model.sisso.operators import NONE, apply
 from hessdb.model.sisso.query import Query
 from hessdb.model.sisso.runner import Runner, Tile
-from hessdb.model.sisso.shortlist import Shortlist, ranks
+from hessdb.model.sisso.shortlist import CONTEXT, IDENTITY, SCORE, Shortlist, ranks
 from hessdb.model.sisso.sieve import Hits, sift
 from hessdb.model.sisso.simd import LANES32, aligned_zeros
 from hessdb.model.sisso.space import batches
@@ -85,12 +85,13 @@ def _rescore_best_first(
 ) -> None:
     """The most promising hits raise the floors, which then rule out most of the others."""
     features = candidates.features
-    waiting = np.argsort(2 * hits[:, 0] - bounds)
+    waiting = np.argsort(2 * hits[:, 0] - bounds)  # by context, and then by falling bound
     batch = query.size + query.size // 2
     while len(waiting):
         contexts = hits[waiting, 0]
         is_next = ranks(contexts) < batch
         now = hits[waiting[is_next]]
+        # A pair of older features belongs to an earlier rung, whose operators may have been others.
         now = now[np.maximum(features.rung[now[:, 2]], features.rung[now[:, 3]]) == candidates.rung - 1]
         scores, fingerprints = _rescored(features.values, features.peak, now, query)
         rows = np.column_stack([now[:, 0], scores, fingerprints, features.candidates(*now[:, 1:].T)])
@@ -103,9 +104,10 @@ def _rescored(values: np.ndarray, peaks: np.ndarray, hits: np.ndarray, query: Qu
     scores, fingerprints = np.empty(len(hits)), np.empty(len(hits), dtype=np.int64)
     scratch = aligned_zeros(values.shape[1:], np.float64), np.empty(len(query.criteria.bounds) - 1)
     rescore(values, peaks, hits, query.criteria, *scratch, scores, fingerprints)
-    return np.array([np.floor(scores / SCORE_UNIT).astype(np.int64), fingerprints])
+    return np.array([np.rint(scores / SCORE_UNIT).astype(np.int64), fingerprints])
 
 
 def _wanted(rows: np.ndarray, query: Query, floors: np.ndarray) -> np.ndarray:
-    rows = rows[rows[:, 1] >= floors[rows[:, 0]]]
-    return rows[np.searchsorted(query.taken, rows[:, 2]) == np.searchsorted(query.taken, rows[:, 2], side="right")]
+    rows = rows[rows[:, SCORE] >= floors[rows[:, CONTEXT]]]
+    first, last = (np.searchsorted(query.taken, rows[:, IDENTITY], side) for side in ("left", "right"))
+    return rows[first == last]

@@ -27,7 +27,7 @@ def unit_vectors(units: Units, names: Sequence[str]) -> np.ndarray:
     exponents = [_exponents(unit, name) for unit, name in zip(units, names, strict=True)]
     axes = list(dict.fromkeys(axis for unit in exponents for axis in unit))
     if any(isinstance(unit, str) for unit in units):
-        _warn_of_mixed_scales(tuple(axes))
+        _warn_of_mixed_scales(tuple(map(str, axes)))
     return np.array([[unit.get(axis, 0) for axis in axes] for unit in exponents], dtype=float)
 
 
@@ -48,7 +48,7 @@ def _parse(unit: str) -> Mapping[str, float]:
     with_powers = re.sub(r"\b([^\W\d_]+)(-?[0-9]+)\b", r"\1^\2", unit.strip(" -–"))  # as in cm3 and mol-1
     parsed = ParserHelper.from_string(with_powers.replace("%", "percent"))
     if parsed.scale != 1:
-        exponents[f"times_{parsed.scale}"] = 1
+        exponents[f"times {parsed.scale}"] = 1
     for word, exponent in parsed.items():
         # A word that pint does not know, such as "atom", is a unit of its own.
         exponents[_registry().get_name(word) if word in _registry() else word] += exponent
@@ -56,7 +56,7 @@ def _parse(unit: str) -> Mapping[str, float]:
 
 
 def _warn_of_mixed_scales(axes: tuple[str, ...]) -> None:
-    known = [axis for axis in axes if axis in _registry()]
+    known = [axis for axis in axes if axis.isidentifier() and axis in _registry()]
     for first, second in combinations(known, 2):
         if _registry().get_dimensionality(first) == _registry().get_dimensionality(second):
             warnings.warn(

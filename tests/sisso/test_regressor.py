@@ -46,9 +46,10 @@ def test_rung_and_cap_limit_complexity(X, y, rung, cap, expected):
     assert max(term.complexity for model in fitted.ranking_[2] for term in model.terms) == expected
 
 
-def test_an_exact_law_gets_its_simplest_form(X):
-    fitted = SISSORegressor(n_terms=3).fit(X, 2 * X.a * X.b - 1)
-    assert str(fitted.models_[1].terms[0]) == "a * b"
+@pytest.mark.parametrize("law", ["a * b", "c / d", "a + e", "b", "d * e"])
+def test_an_exact_law_gets_its_simplest_form(X, law):
+    fitted = SISSORegressor(n_terms=3).fit(X, 2 * X.eval(law) - 1)
+    assert str(fitted.models_[1].terms[0]) == law
     assert fitted.model_.rmse < 1e-9
 
 
@@ -165,6 +166,7 @@ def test_bad_data_is_named(X, y, spoil, message):
         ({"task": "method"}, "no task column"),
         ({"rung": 3, "max_memory_gb": 0.01}, "features of rung 2 in memory.*Reduce the rung"),
         ({"rung": 3, "max_hours": 1e-4}, "candidates.*max_hours.*Reduce the rung"),
+        ({"rung": 3, "operators": list(OPERATORS), "max_hours": 1e-3}, "some .* candidates: roughly.*max_hours"),
         ({"n_terms": 6, "n_screen": 1000}, "subsets.*max_hours.*Reduce n_screen"),
     ],
 )

@@ -10,7 +10,6 @@ Prints the best formula for each number of terms. A long search that was interru
 import math
 import warnings
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -85,18 +84,24 @@ def _run(args: Namespace) -> None:
 
     _check_outputs(args)
     job, groups = read_input(args)
-    problem = job.problem()
     folds = job.folds(args.cv, groups) if args.cv is not None else []
-    search = partial(solve, settings=job.settings, n_jobs=args.n_jobs, scheduler=args.scheduler)
-    search = partial(search, checkpoint=args.checkpoint)
-    ranking = search(problem, progress=True).ranking
+    resources = {"n_jobs": args.n_jobs, "scheduler": args.scheduler, "checkpoint": args.checkpoint}
+    results = []
+
+    def search(part: "Job") -> dict[int, list[Model]]:
+        results.append(solve(part.problem(), job.settings, **resources, keep_checkpoint=True, progress=part is job))
+        return results[-1].ranking
+
+    ranking = search(job)
     best = ranking[job.settings.n_terms][0]
     if args.save:
         best.save(args.save)
     held_out = {}
     if folds:
         bar = tqdm(folds, "cross-validation", unit="fold", leave=False, delay=0.5)
-        held_out = job.held_out_predictions(bar, lambda rest: search(rest.problem()).ranking)
+        held_out = job.held_out_predictions(bar, search)
+    for result in results:
+        result.checkpoint.discard()
     rows = [
         _row(job, model, rank, held_out, args)
         for n_terms, models in ranking.items()

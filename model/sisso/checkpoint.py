@@ -45,6 +45,15 @@ class Checkpoint:
             if time.monotonic() - self._saved_at >= SAVE_EVERY_SECONDS:
                 self._save(self._path)
 
+    @property
+    def is_resuming(self) -> bool:
+        return bool(self._saved)
+
+    def complete(self) -> None:
+        """Brings the file up to date, if the search has been long enough to have one."""
+        if self._path and self._saved:
+            self._save(self._path)
+
     def discard(self) -> None:
         if self._path:
             self._path.unlink(missing_ok=True)

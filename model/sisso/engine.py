@@ -24,6 +24,7 @@ from hessdb.model.sisso.settings import Settings
 class Result:
     ranking: dict[int, list[Model]]  # for each number of terms, best first
     estimate: Estimate
+    checkpoint: Checkpoint
 
 
 def solve(
@@ -33,8 +34,10 @@ def solve(
     n_jobs: int | None = None,
     scheduler: str | None = None,
     checkpoint: str | Path | None = None,
+    keep_checkpoint: bool = False,
     progress: bool = False,
 ) -> Result:
+    """With `keep_checkpoint`, the caller discards it: once the other searches of the same task are done, say."""
     # The tiles have their own threads, and a threaded BLAS could round differently from run to run.
     with _native_threads().limit(limits=1, user_api="blas"), Runner(_thread_count(n_jobs), scheduler) as runner:
         job = len(problem.segments), runner.n_workers, settings
@@ -44,15 +47,18 @@ def solve(
         if checkpoint:
             runner.checkpoint = Checkpoint.of_job(checkpoint, problem, settings, features.codes)
         if progress:
-            print(expected, file=sys.stderr)
+            print(f"{expected}{'; resuming' * runner.checkpoint.is_resuming}", file=sys.stderr)
             runner.show_progress(expected.seconds)
         search = Search(problem, settings, candidates, runner)
         found = list(refined(search) if settings.search == "refined" else classic(search))
-        runner.checkpoint.discard()
+        if keep_checkpoint:
+            runner.checkpoint.complete()
+        else:
+            runner.checkpoint.discard()
         if not found[-1]:
             raise ValueError(_too_few_candidates(settings))
         ranking = {len(fits[0].codes): [fit.model(problem, features) for fit in fits] for fits in found}
-    return Result(ranking, expected)
+    return Result(ranking, expected, runner.checkpoint)
 
 
 def _too_few_candidates(settings: Settings) -> str:

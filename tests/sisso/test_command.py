@@ -1,11 +1,12 @@
 import json
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from hessdb.cli import main
-from hessdb.model.sisso import Model
+from hessdb.model.sisso import Model, checkpoint
 from hessdb.model.sisso.job import Job
 from hessdb.model.sisso.settings import Settings
 
@@ -37,6 +38,20 @@ def test_fits_cross_validates_plots_and_saves(sisso, table, tmp_path):
     assert rows[1]["rmse"] < rows[1]["cv_rmse"] < 0.02
     assert "candidates" in messages
     assert (tmp_path / "parity.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_interrupted_cross_validation_resumes(sisso, table, tmp_path, monkeypatch):
+    words = ["data.csv", "--target", "y", "--cv", "3", "--search", "classic"]
+    expected, _ = sisso(*words)
+    monkeypatch.setattr(checkpoint, "SAVE_EVERY_SECONDS", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(Model, "predict", Mock(side_effect=KeyboardInterrupt))
+        assert sisso(*words)[0] is None
+    assert len(list((tmp_path / "saved").iterdir())) == 2  # the whole table, and the first fold
+    rows, messages = sisso(*words)
+    assert rows == expected
+    assert "resuming" in messages
+    assert not list((tmp_path / "saved").iterdir())
 
 
 def test_cross_validation_does_not_flatter_noise_even_with_repeated_rows(sisso, X):

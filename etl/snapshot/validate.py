@@ -36,7 +36,7 @@ def validate(tables: Mapping[str, pd.DataFrame], draft: Snapshot, params: Mappin
         outcomes = definition.get_batch({"dataframe": frame}).validate(suite, result_format="SUMMARY").results
         for outcome in outcomes:
             assert outcome.expectation_config is not None
-            claim, observed = outcome.expectation_config.description, _observed(outcome.result, frame)
+            claim, observed = str(outcome.expectation_config.description), _observed(outcome.result, frame)
             checks.append((subject, claim, observed))
             if not outcome.success:
                 failures.append(f"  {subject}: expected that {claim}; found {observed}")

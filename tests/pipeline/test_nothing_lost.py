@@ -103,10 +103,12 @@ def test_publishing_can_be_killed_at_any_moment(project, database):
     assert not (project.root / "data/.hess.duckdb.partial").exists()
 
 
-@pytest.mark.parametrize("room", [0.01, 0.5, 0.99])
+@pytest.mark.parametrize("room", [0.001, 0.2, 0.8])
 def test_a_full_disk_keeps_the_last_database(project, database, room):
+    limit = int(room * database.stat().st_size)
+    database.unlink()
+    write(database, "CREATE TABLE mine AS SELECT 42")  # small, so that the disk fills while the new rows are written
     before = database.read_bytes()
-    limit = int(room * len(before))
     failed = subprocess.run(
         PUBLISH,
         cwd=project.root,

@@ -72,10 +72,11 @@ def _form(operator: int, a: np.ndarray, b: np.ndarray, f: np.ndarray) -> None:
 
 @vectorised
 def _peak(f: np.ndarray) -> float:
-    peak = 0.0
+    """Magnitudes order as their bits do, and LLVM vectorises only the maximum of integers."""
+    bits = np.int64(0)
     for n in range(len(f)):
-        peak = abs(f[n]) if abs(f[n]) > peak else peak
-    return peak
+        bits = max(bits, np.float64(abs(f[n])).view(np.int64))
+    return np.int64(bits).view(np.float64)
 
 
 @vectorised

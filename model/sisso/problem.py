@@ -98,11 +98,12 @@ class Problem:
 
     def weighted(self, values: np.ndarray, centre: bool) -> np.ndarray:
         """Values times the roots of the weights, after taking away each task's mean if `centre`."""
-        result = values * self.root_weights
-        if centre:
-            for rows in self.segments:
-                roots = self.root_weights[rows]
-                result[..., rows] -= (result[..., rows] @ (roots / (roots @ roots)))[..., None] * roots
+        result = np.empty_like(values)
+        for rows in self.segments:
+            weights = self.root_weights[rows] ** 2
+            mean = values[..., rows] @ (centre * weights / weights.sum())
+            np.subtract(values[..., rows], mean[..., None], out=result[..., rows])
+        result *= self.root_weights
         return result
 
     def standardised(self, values: np.ndarray) -> np.ndarray:

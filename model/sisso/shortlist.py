@@ -20,7 +20,7 @@ class Shortlist:
 
     def add(self, rows: np.ndarray) -> None:
         self._waiting.append(rows[rows[:, SCORE] >= self.floors[rows[:, CONTEXT]]])
-        if 2 * sum(map(len, self._waiting)) >= self.size:
+        if sum(map(len, self._waiting)) >= max(self.size // 2, self.size - len(self._kept)):
             self._merge()
 
     def unranked(self) -> np.ndarray:

@@ -18,7 +18,7 @@ from hessdb.model.sisso.space import batches, evaluate
 GAIN_UNIT = 2.0**-48
 # Added to the matrix's diagonal. It exceeds the rounding there, so that collinear terms cannot feign a gain.
 RIDGE = 1e-12
-MAX_TILE_ROWS = 384
+MAX_TILE_ROWS = 192
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from hessdb.model.hull import ELEMENT, Decomposition, Floats, Hull, rows_of
 from hessdb.schema.compositions import TWIN_TOLERANCE, Compositions, compositions_of
 from hessdb.schema.periodic import ATOMIC_NUMBER, SYMBOLS
+from hessdb.schema.plain_formulas import keys_of
 
 if TYPE_CHECKING:
     from hessdb.schema.snapshot import Snapshot
@@ -96,11 +97,8 @@ def _products(compositions: Compositions, mixture: Decomposition, phases: Compos
     """Each mixture as text, largest share first: `0.667 Li3P + 0.333 LiP`."""
     is_compound = mixture.phase != ELEMENT
     used, place = np.unique(mixture.phase[is_compound], return_inverse=True)
-    keys = (
-        "".join([f"{SYMBOLS[z - 1]}{count if count > 1 else ''}" for z, count in zip(*row, strict=True) if z])
-        for row in zip(phases.z[used].tolist(), phases.count[used].tolist(), strict=True)
-    )
-    names, name = pa.array(["", *SYMBOLS, *keys]), compositions.z.copy()
+    names = pa.concat_arrays([pa.array(["", *SYMBOLS]), keys_of(rows_of(phases, used))])
+    name = compositions.z.copy()
     name[is_compound] = 1 + len(SYMBOLS) + place
     order = np.argsort(-mixture.share.round(9), axis=1, kind="stable")
     name, share = np.take_along_axis(name, order, axis=1), np.take_along_axis(mixture.share, order, axis=1)

@@ -36,7 +36,7 @@ def train(snapshot: Snapshot, params: Mapping[str, Any], earlier: Path, folder: 
     rows = measured_rows(snapshot)
     held_out = held_out_predictions(rows, prior, **params["folds"])
 
-    measured = _measured(rows, prior)
+    measured = measured_of(rows, prior)
     measured = measured.rows(np.isfinite(measured.energy))
     [correction] = in_parallel(
         lambda each: Correction.fit(each, prior.evidence(each.compositions), prior.library), [measured]
@@ -71,7 +71,7 @@ def measured_rows(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def held_out_predictions(rows: pd.DataFrame, prior: Prior, n_folds: int, seed: int) -> pd.DataFrame:
-    measured, keys = _measured(rows, prior), rows["formula"].tolist()
+    measured, keys = measured_of(rows, prior), rows["formula"].tolist()
     by_composition, by_system = folds_by_composition(keys, n_folds, seed), folds_by_system(keys, n_folds, seed)
     splits = {
         "cv": (cross_validate, by_composition),
@@ -105,7 +105,7 @@ def subset_metrics(held_out: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(metrics, columns=[*GROUP, "metric", "value"])
 
 
-def _measured(rows: pd.DataFrame, prior: Prior) -> Measured:
+def measured_of(rows: pd.DataFrame, prior: Prior) -> Measured:
     compositions = compositions_of(rows["formula"])
     is_usable = is_described(prior.library.table)[compositions.z].all(axis=1)
     stated = rows["uncertainty_ev_atom"].fillna(UNSTATED_EV_ATOM).to_numpy(float)

@@ -48,6 +48,7 @@ def context_of(compositions: Compositions, library: Library, source: int) -> tup
     estimates = [_squashed(gap) for gap in (above_hull, energy - height, energy - mixed, above_floor + floor - height)]
     closeness = np.exp(-distance)
     columns = [array[:, :_N_SINGLED_OUT] for array in (closeness, swapped, np.isnan(mixed), *estimates)]
+    columns.append(np.nan_to_num(energy[:, :_N_SINGLED_OUT]))
     for estimate, is_known in zip(estimates, (True, True, ~np.isnan(mixed), True), strict=True):
         weight = closeness**3 * is_known
         total = weight.sum(axis=1) + 1e-4

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from hessdb.model.hull import N_Z, Floats, Integers, rows_of
 from hessdb.model.multifidelity.features import is_described
 from hessdb.model.multifidelity.kernel import Points, points_of
+from hessdb.model.multifidelity.learner import Evidence
 from hessdb.model.multifidelity.library import Library
-from hessdb.model.multifidelity.prior import Evidence
 from hessdb.model.multifidelity.process import Process
 from hessdb.schema.compositions import Compositions
 from hessdb.schema.periodic import ATOMIC_NUMBER, BY_ELECTRONEGATIVITY, SYMBOLS
 
 MOST_ROWS_A_PROCESS = 4000
+_NOBLE_GASES = [ATOMIC_NUMBER[symbol] for symbol in ("He", "Ne", "Ar", "Kr", "Xe", "Rn")]
+_OXIDISERS = [ATOMIC_NUMBER["O"], ATOMIC_NUMBER["F"]]
 _RANK = np.append(0, np.argsort([ATOMIC_NUMBER[symbol] for symbol in BY_ELECTRONEGATIVITY]))
 
 
@@ -74,20 +76,25 @@ class Correction:
         energy, width = np.full((2, len(z)), np.nan)
         is_unfamiliar = np.zeros(len(z), dtype=bool)
         ranges = np.searchsorted(self.cuts, _places(compositions), side="right")
-        has_own, is_supported = np.isfinite(evidence.own).any(axis=1), self.is_supported[z].all(axis=1)
+        has_own = np.isfinite(evidence.own).any(axis=1)
+        # With no examples, the networks would take a noble gas for a halogen.
+        is_inert = np.isin(z, _NOBLE_GASES).any(axis=1) & ~np.isin(z, _OXIDISERS).any(axis=1) & ~has_own
+        is_supported = self.is_supported[z].all(axis=1) & ~is_inert
         for (number, sees_own), process in self.processes.items():
             if (rows := is_supported & (ranges == number) & (has_own == sees_own)).any():
                 points = points_of(rows_of(compositions, rows), evidence.rows(rows), self.table)
                 energy[rows], width[rows], is_unfamiliar[rows] = process.predict(points)
-        return Estimates(energy, width, self._caveats(z, is_unfamiliar))
+        caveats = self._caveats(z, is_unfamiliar)
+        caveats[is_inert] = "no prediction: a noble gas is predicted only in compounds with O or F"
+        return Estimates(energy, width, caveats)
 
     def _caveats(self, z: Integers, is_unfamiliar: NDArray[np.bool_]) -> NDArray[np.object_]:
         caveats = np.where(is_unfamiliar, "unlike any measured compound", None)  # type: ignore[call-overload]
         for is_fine, text in (  # the gravest comes last, and wins
             (self.is_computed, "no DFT compound contains {}"),
             (self.is_measured, "no measured compound contains {}"),
-            (is_described(self.table), "no prediction: a tabulated property of {} is missing"),
             (self.is_computed | self.is_measured, "no prediction: no DFT or measured compound contains {}"),
+            (is_described(self.table), "no prediction: {} lacks a tabulated property, so none of its data is used"),
         ):
             for row in np.flatnonzero(~is_fine[z].all(axis=1)):
                 caveats[row] = text.format(" or ".join(SYMBOLS[each - 1] for each in z[row] if not is_fine[each]))

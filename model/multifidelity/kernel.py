@@ -6,12 +6,13 @@ import numpy as np
 
 from hessdb.model.hull import N_Z, Floats, Integers
 from hessdb.model.multifidelity.features import PROPERTIES, STATISTICS, Singles, composition_features
+from hessdb.model.multifidelity.learner import Evidence
 from hessdb.model.multifidelity.library import system_codes
-from hessdb.model.multifidelity.prior import Evidence
 from hessdb.schema.compositions import Compositions
 
 # Standard deviations in eV/atom: of what like compounds share, like cations of one anion, and one chemical system.
 CHEMISTRY, CATIONS, SYSTEM = 0.11, 0.05, 0.03
+PULL, PULL_RANGE_EV_ATOM = 0.5, 0.6
 # Inverse length scales, for each of STATISTICS and of STOICHIOMETRY.
 _OF_STATISTIC = np.array([0.1, 0.32, 0.08, 0.1, 0.06, 0.14, 0.28, 0.07])
 _OF_STOICHIOMETRY = np.array([0.25, 0.7, 0.8, 0.8, 1.0, 0.2, 0.25])
@@ -87,20 +88,24 @@ def matern(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 def _summary(evidence: Evidence) -> tuple[Floats, Floats, Floats]:
-    """The best value on the first source's scale, how the rest of the evidence differs from it, and by how much."""
-    own, hull, estimate, error, if_stable = evidence
+    """The best value on the first source's scale, how the rest of the evidence differs from it, and by how much.
+
+    Where DFT puts a measured compound above the hull, DFT is usually too high. A process that could see that distance
+    would learn to put every composition on the hull, so it is only shortened by a fixed share, which keeps its sign.
+    """
+    own, hull, estimate, error = evidence
     has, offset = ~np.isnan(own[:, [0, -1]]), estimate[:, 0] - estimate[:, -1]
-    base = np.select(list(has.T), [own[:, 0], own[:, -1] + offset], estimate[:, 0])
-    second = np.where(has[:, 1], own[:, -1], base - offset)
-    above = base - hull[:, 0]
-    gaps = [estimate[:, 0] - base, if_stable[:, 0] - base, above.clip(min=0), above.clip(max=0)]
+    value = np.select(list(has.T), [own[:, 0], own[:, -1] + offset], estimate[:, 0])
+    second = np.where(has[:, 1], own[:, -1], value - offset)
+    pull = PULL * (value - hull[:, 0]).clip(0, PULL_RANGE_EV_ATOM)
+    surprise = estimate[:, 0] - value
     trend = [
-        base,
-        np.full_like(base, 0.3),
-        *(0.2 * np.arcsinh(gap / 0.2) for gap in (second - base, offset)),
-        *(0.1 * np.arcsinh(gap / 0.1) for gap in (*gaps, (second - hull[:, -1]).clip(min=0))),
+        value,
+        np.full_like(value, 0.3),
+        *(0.2 * np.arcsinh(gap / 0.2) for gap in (second - value, offset)),
+        0.1 * np.arcsinh(surprise / 0.1),
         0.1 * np.log(error[:, 0] / 0.05),
         0.2 * has,
     ]
-    doubts = [error[:, 0], np.abs(gaps[0]), np.abs(second + offset - base), gaps[2], error[:, 0] * ~has[:, 0]]
-    return base, np.column_stack(trend), np.column_stack(doubts)
+    doubts = [error[:, 0], error[:, 0] * ~has[:, 0], np.abs(surprise), np.abs(second + offset - value), pull]
+    return value - pull, np.column_stack(trend), np.column_stack(doubts)

@@ -10,11 +10,12 @@ from numba import njit
 from hessdb.model.hull import Integers
 from hessdb.model.multifidelity.features import Singles
 
+Groups = Sequence[tuple[slice, float]]
+
 BATCH = 512
 DEPTH = 3
-LEARNING_RATE = 3e-3
-WEIGHT_DECAY = 0.4
-DROPOUT = 0.15
+LEARNING_RATE = 8e-3
+WEIGHT_DECAY = 0.12
 _WARM_UP = 0.03
 _ROUNDED_EV_ATOM = 0.01  # below this the absolute error becomes a square
 _ONE, _HALF = np.float32(1), np.float32(0.5)
@@ -55,11 +56,11 @@ class Network(NamedTuple):
 
 
 def fit_network(
-    inputs: Singles, targets: Singles, batches: Integers, groups: Sequence[slice], width: int, rng: np.random.Generator
+    inputs: Singles, targets: Singles, batches: Integers, groups: Groups, width: int, rng: np.random.Generator
 ) -> Network:
     """Take one step of AdamW for each row of `batches`, which lists rows of the inputs.
 
-    Each of the `groups` of inputs is blanked in some rows, so that the network relies on none of them alone.
+    Each of the `groups` of inputs is blanked in its share of the rows, so that the network leans on none alone.
     """
     sizes = [inputs.shape[1], *[width] * DEPTH, 2 * targets.shape[1]]
     weights = [rng.standard_normal(shape, dtype=np.float32) / (2 * shape[0] ** 0.5) for shape in pairwise(sizes)]
@@ -71,8 +72,8 @@ def fit_network(
         progress = (step - 0.5) / len(batches)
         rate = LEARNING_RATE * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
         batch = inputs[rows]
-        for group in groups:
-            batch[rng.random(len(rows)) < DROPOUT, group] = 0
+        for group, share in groups:
+            batch[rng.random(len(rows)) < share, group] = 0
         for place, gradient in enumerate(network.gradients(batch, targets[rows])):
             decay = WEIGHT_DECAY if gradient.ndim == 2 else 0.0
             _adam(parameters[place], gradient.ravel(), *moments[place], step, rate, decay)

@@ -1,0 +1,175 @@
+"""The model's parts, on the sample snapshot."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hessdb.model.estimators.multifidelity import measured_of, measured_rows, train
+from hessdb.model.hull import rows_of
+from hessdb.model.multifidelity import correction, learner
+from hessdb.model.multifidelity.context import simplest_twins
+from hessdb.model.multifidelity.correction import Correction
+from hessdb.model.multifidelity.families import family_of
+from hessdb.model.multifidelity.fitted import estimates_of
+from hessdb.model.multifidelity.library import Library
+from hessdb.model.multifidelity.prior import Prior, library_of
+from hessdb.model.multifidelity.validation import cross_validate, cross_validate_without_dft
+from hessdb.model.splits import folds_by_composition
+from hessdb.project import SNAPSHOT
+from hessdb.schema.compositions import compositions_of
+from hessdb.schema.errors import HessdbError
+from hessdb.schema.periodic import ATOMIC_NUMBER
+from hessdb.schema.snapshot import Snapshot
+
+SETTINGS = {"n_folds": 3, "epochs": 30, "width": 32, "seed": 0}
+PARAMS = {"name": "multifidelity", "max_count": 2, "folds": {"n_folds": 3, "seed": 0}}
+
+
+@pytest.fixture(scope="module")
+def snapshot(built):
+    return Snapshot(built.root / SNAPSHOT)
+
+
+@pytest.fixture(scope="module")
+def fitted(snapshot):
+    return Prior.fit(library_of(snapshot.table("dft_ground_states"), snapshot.table("elements")), SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def measured(snapshot, fitted):
+    return measured_of(measured_rows(snapshot), fitted)
+
+
+@pytest.fixture(scope="module")
+def folds(snapshot):
+    return folds_by_composition(measured_rows(snapshot)["formula"], 3, 0)
+
+
+def fit(measured, fitted):
+    return Correction.fit(measured, fitted.evidence(measured.compositions), fitted.library)
+
+
+def assert_same_only_in(rows, before, after):
+    for old, new in zip(before, after, strict=True):
+        np.testing.assert_array_equal(old[rows], new[rows])
+    assert np.nanmax(np.abs(before.energy - after.energy)[~rows]) > 1e-3
+
+
+@pytest.mark.parametrize("validate", [cross_validate, cross_validate_without_dft])
+def test_held_out_measurements_reach_no_prediction_of_their_fold(validate, measured, folds, fitted):
+    rows = folds == 1
+    changed = measured._replace(energy=measured.energy + rows, uncertainty=measured.uncertainty + rows)
+    assert_same_only_in(rows, validate(measured, folds, fitted), validate(changed, folds, fitted))
+
+
+def test_held_out_dft_values_reach_no_part_of_the_model(measured, folds, fitted):
+    """Everything is trained again after the DFT values of some held-out compounds, and of their twins, are changed."""
+    rows = (folds == 1) & (fitted.folds(measured.compositions) == 0)
+    library = fitted.library
+    changed = library.twins_of(rows_of(measured.compositions, rows))
+    assert changed.sum() > 5
+    refitted = Prior.fit(Library(library.compositions, library.energies - 0.5 * changed, library.table), SETTINGS)
+    assert_same_only_in(rows, *(cross_validate_without_dft(measured, folds, each) for each in (fitted, refitted)))
+
+
+def test_an_estimate_ignores_the_compounds_own_value_and_its_twins(fitted):
+    asked = compositions_of(["MgO", "Mg501O499"])
+    library = fitted.library
+    energies = library.energies - library.twins_of(asked)
+    refitted = Prior.fit(Library(library.compositions, energies, library.table), SETTINGS)
+    before, after = fitted.evidence(asked), refitted.evidence(asked)
+    np.testing.assert_allclose(after.own, before.own - 1, equal_nan=False)
+    np.testing.assert_array_equal(after[1:], before[1:])
+
+
+def test_it_beats_dft_and_knows_less_without_it(measured, folds, fitted):
+    informed, blind = cross_validate(measured, folds, fitted), cross_validate_without_dft(measured, folds, fitted)
+    mp = fitted.evidence(measured.compositions).own[:, 0]
+    errors = np.abs(informed.energy - measured.energy)
+    assert np.nanmean(errors[np.isfinite(mp)]) < np.nanmean(np.abs(mp - measured.energy))
+    assert np.nanmedian(blind.width) > 1.3 * np.nanmedian(informed.width)
+    for estimates in (informed, blind):
+        assert 0.8 < np.mean(np.abs(estimates.energy - measured.energy) <= estimates.width) < 0.97
+
+
+def test_an_element_without_measurements_is_flagged_and_one_without_data_gets_no_number(measured, fitted):
+    others = measured.rows(~(measured.compositions.z == ATOMIC_NUMBER["Mg"]).any(axis=1))
+    energy, width, caveat = estimates_of(compositions_of(["NaCl", "MgO", "CfO2"]), fitted, fit(others, fitted))
+    assert caveat.tolist() == [
+        None,
+        "no measured compound contains Mg",
+        "no prediction: no DFT or measured compound contains Cf",
+    ]
+    assert energy[1] == pytest.approx(-3.1, abs=0.3)
+    assert np.isnan([energy[2], width[2]]).all()
+
+
+def test_a_missing_property_gives_no_number(snapshot):
+    elements = snapshot.table("elements")
+    elements.loc[elements["symbol"] == "Mg", "melting_point_k"] = None
+    lacking = Prior.fit(library_of(snapshot.table("dft_ground_states"), elements), SETTINGS | {"epochs": 1})
+    rows = measured_of(measured_rows(snapshot), lacking)
+    model = fit(rows.rows(np.isfinite(rows.energy)), lacking)
+    energy, _, caveat = estimates_of(compositions_of(["MgO", "NaCl"]), lacking, model)
+    assert np.isnan(energy).tolist() == [True, False]
+    assert caveat[0] == "no prediction: Mg lacks a tabulated property, so none of its data is used"
+
+
+def test_large_tables_are_cut_up_and_sampled(measured, folds, fitted, monkeypatch):
+    monkeypatch.setattr(correction, "MOST_ROWS_A_PROCESS", 60)
+    monkeypatch.setattr(learner, "MOST_TRAINING_ROWS", 300)
+    sampled = replace(fitted, learners=Prior.fit(fitted.library, SETTINGS).learners)
+    assert len(fit(measured, sampled).cuts) >= 2
+    assert np.mean(np.abs(cross_validate(measured, folds, sampled).energy - measured.energy)) < 0.15
+
+
+def test_one_dft_source_is_enough(snapshot, tmp_path):
+    states = snapshot.table("dft_ground_states").query("source == 'mp'")
+    Prior.fit(library_of(states, snapshot.table("elements")), SETTINGS).save(tmp_path)
+    metrics = train(snapshot, PARAMS, tmp_path, tmp_path)["metrics"].set_index(["split", "metric"])["value"]
+    assert metrics["cv", "mae"] < 0.1
+    assert metrics["cv", "missing"] == 0
+
+
+def test_two_fits_write_the_same_bytes(snapshot, fitted, tmp_path):
+    tables = []
+    for name, each in {"a": fitted, "b": Prior.fit(fitted.library, SETTINGS)}.items():
+        (tmp_path / name).mkdir()
+        each.save(tmp_path / name)
+        tables.append(train(snapshot, PARAMS, tmp_path / name, tmp_path / name))
+    for path in (tmp_path / "a").iterdir():
+        assert path.read_bytes() == (tmp_path / "b" / path.name).read_bytes()
+    pd.testing.assert_frame_equal(tables[0]["predictions"], tables[1]["predictions"], check_exact=True)
+
+
+def test_too_little_dft_is_refused(snapshot):
+    with pytest.raises(HessdbError, match="at least 100 DFT compositions"):
+        library_of(snapshot.table("dft_ground_states").head(0), snapshot.table("elements"))
+
+
+def test_rounded_percentages_stand_for_small_counts():
+    assert simplest_twins(compositions_of(["La17Ni83", "Nd667Al333", "Fe3O4", "Cu999O"])).count.tolist() == [
+        [1, 5],
+        [2, 1],
+        [3, 4],
+        [999, 1],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "family"),
+    [
+        ("BaTiO3", "oxides"),
+        ("SiO2", "oxides"),
+        ("FeClO", "oxides"),
+        ("CaH2O2", "complex_anions"),
+        ("Na2SO4", "complex_anions"),
+        ("NaCl", "halides"),
+        ("Mg2Si", "intermetallics"),
+        ("TiN", "others"),
+    ],
+)
+def test_families(key, family):
+    assert family_of(key) == family

@@ -32,3 +32,9 @@ def y(X):
     """Two terms, and a little noise."""
     noise = 0.01 * np.random.default_rng(1).normal(size=len(X))
     return (2 * X.a * X.b / (X.c + X.d) - 0.7 * (X.e - X.a).abs() * np.sqrt(X.b) + 3 + noise).rename("y")
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    """The command keeps its checkpoints in the user's cache."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))

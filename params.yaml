@@ -50,6 +50,7 @@ folds:
 
 pretrain: {n_folds: 5, epochs: 25, width: 128, seed: 0}  # the part of multifidelity that learns from DFT
 
+# One stage an entry; delete one to switch it off. docs/predictions.md and docs/paper.md explain the keys.
 models:
   multifidelity:
     estimator: multifidelity
@@ -93,7 +94,9 @@ models:
     features: [E_w, E_c, Delta_chi, b_w, b_pi, S, x_A, d, r_A, EA_B, eta_B]
     order_by: chi
     search: {n_terms: 3, operators: ["*", "/"], search: refined}
+    scheduler:  # a Dask cluster to search on, such as tcp://HOST:8786; any SISSO model takes it
 
+# The analyses of Mao et al. 2021, on stand-in rows (docs/paper.md).
 paper:
   elements: [Li, Be, B, C, N, O, F, Na, Mg, Al, Si, P, S, Cl, K, Ca, Cu, Zn, Ga, Ge, As, Se, Br, Rb, Sr, Ag, Cd, In, Sn, Sb, Te, I, Cs, Ba]
   max_count: 5

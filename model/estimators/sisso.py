@@ -39,7 +39,7 @@ def fitter(settings: Settings, space: FeatureSpace) -> Fit:
         units = {name: _exponents(FEATURES[name].unit) for name in features}
         searched = sample_of(energies, MAX_SEARCHED_ROWS)
         problem = Problem.from_table(features.loc[searched.index], searched, units=units, domain=space.domain)
-        best = solve(problem, search, n_jobs=-1).ranking[search.n_terms][0]
+        best = solve(problem, search, n_jobs=-1, scheduler=settings.get("scheduler")).ranking[search.n_terms][0]
         return Fitted(least_squares(best.terms, features, energies), {})
 
     return fit

@@ -24,6 +24,18 @@ def test_a_model_parameter_reruns_only_that_model(project):
     assert project.repro() == {"train@random_forest", "publish", "report"}
 
 
+def test_a_cluster_fits_the_same_model(project):
+    from distributed import Client, LocalCluster
+
+    expected = (project.root / "metrics/sisso_2d.json").read_text()
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+        project.set_params({"models": {"sisso_2d": {"scheduler": cluster.scheduler_address}}})
+        assert project.repro("train@sisso_2d") == {"train@sisso_2d"}
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    assert (project.root / "metrics/sisso_2d.json").read_text() == expected
+
+
 def test_a_lab_file_reruns_no_slow_stage(project):
     (project.root / "data/lab/runs.csv").write_text(CLEAN_LAB)
     ran = project.repro()

@@ -8,7 +8,7 @@ import pandas as pd
 from pymatgen.core import Element
 from pymatgen.core.molecule_structure_comparator import CovalentRadius
 
-from hessdb.etl.numerals import decimal_mark
+from hessdb.etl.numerals import decimal_mark, is_number
 from hessdb.etl.rows import row_errors
 from hessdb.etl.tabular import find_tables, naming, numeric_column, plain_name, read_sheets
 from hessdb.schema import tables
@@ -44,11 +44,14 @@ def read_element_table(path: Path) -> pd.DataFrame:
         table = found[0]
         if len(misfits := table.misfits()[~table.is_aside()].dropna()):
             raise HessdbError(f"line {misfits.index[0]}: {misfits.iloc[0]}")
-        names = [_column_named(name) for name in table.names]
-        if len(set(names)) < len(names):
-            raise HessdbError(f"two columns mean {max(names, key=names.count)}")
-        cells = table.cells[~table.is_aside()].iloc[:, : len(names)].set_axis(names, axis=1)
+        cells = _named_columns(table.cells[~table.is_aside()], table.names)
+        if cells.empty:
+            raise HessdbError("it has no rows under its header")
         symbols = cells.pop("symbol").str.capitalize()
+        if (symbols == "").any():
+            raise HessdbError(
+                f"line {symbols.index[symbols == ''][0]} has no symbol; units are fixed, so give no row of them"
+            )
         if len(bad := symbols[~symbols.isin(SYMBOLS) | symbols.duplicated()]):
             raise HessdbError(f"line {bad.index[0]}: {bad.iloc[0]!r} is not an element, or is there twice")
         cells = cells.drop(columns=["z", "name"], errors="ignore")
@@ -60,10 +63,18 @@ def _is_header(names: list[str]) -> bool:
     return len(names) > 1 and any(_COLUMN_OF_NAME.get(plain_name(name)) == "symbol" for name in names)
 
 
-def _column_named(name: str) -> str:
-    if (column := _COLUMN_OF_NAME.get(plain_name(name))) is None:
-        raise HessdbError(f"{name!r} is not a column of `elements` (docs/data-dictionary.md lists them)")
-    return column
+def _named_columns(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Remarks are left out. Numbers under an unknown name are refused, since the name may be misspelled."""
+    columns = {}
+    for place, name in enumerate(names):
+        column = _COLUMN_OF_NAME.get(plain_name(name))
+        if column in columns:
+            raise HessdbError(f"two columns mean {column}")
+        if column:
+            columns[column] = cells[place]
+        elif name and is_number(cells[place]).any():
+            raise HessdbError(f"{name!r} is not a column of `elements` (docs/data-dictionary.md lists them)")
+    return pd.DataFrame(columns)
 
 
 def _tabulated(element: Element) -> dict[str, Any]:

@@ -15,7 +15,7 @@ def test_tabulated_properties():
 
 @pytest.mark.parametrize(
     "text",
-    ["symbol,homo_ev,en_pauling\nO,-9.2,3.5\n", "My table;;\n\nElement;E_HOMO;EN Pauling\no;−9,2;3,5\n"],
+    ["symbol,homo_ev,en_pauling\nO,-9.2,3.5\n", "My table;;\n\nElement;E_HOMO;EN Pauling;Remarks\no;−9,2;3,5;mine\n"],
 )
 def test_a_users_column_replaces_the_whole_of_ours(tmp_path, text):
     (tmp_path / "own.csv").write_text(text)

@@ -26,6 +26,7 @@ class Decomposition(NamedTuple):
     energy: Floats
     phase: Integers
     share: Floats  # of the atoms
+    has_twin: NDArray[np.bool_]  # whether a phase below zero was left out, as too near
 
 
 class Hull:
@@ -69,8 +70,9 @@ def _decompose(
     phase_z: Integers,
     phase_count: Integers,
     phase_energy: Floats,
-) -> tuple[Floats, Integers, Floats]:
+) -> tuple[Floats, Integers, Floats, NDArray[np.bool_]]:
     n, width = z.shape
+    has_twin = np.zeros(n, dtype=np.bool_)
     energy, phase, share = np.zeros(n), np.full((n, width), ELEMENT), np.zeros((n, width))
     own_masks, column_of = _masks(z, np.arange(n)), np.zeros(N_Z, dtype=np.int64)
     found, costs = np.empty(len(rows), dtype=np.int64), np.empty(len(rows) + width)
@@ -100,11 +102,13 @@ def _decompose(
                     if n_elements < size or distance > tolerance:
                         found[n_points - size], costs[n_points] = row, phase_energy[row]
                         n_points += 1
+                    else:
+                        has_twin[i] = True
         _minimise(points[:n_points], costs, phase[i, :size], share[i, :size], work)
         for a in range(size):
             energy[i] += share[i, a] * costs[phase[i, a]]
             phase[i, a] = found[phase[i, a] - size] if phase[i, a] >= size else ELEMENT
-    return energy, phase, share
+    return energy, phase, share, has_twin
 
 
 @njit(cache=True, nogil=True)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 NONMETALS = ("H", "C", "N", "O", "F", "P", "S", "Cl", "Se", "Br", "I")
 LOWEST_PLAUSIBLE_EV_ATOM = -5.0
 FAILED_DEPTH_EV_ATOM = 1.0
+# Models learn from compositions that somebody chose to make or compute. Any other is far less often stable.
+UNREPORTED_ODDS = 0.1
 _ON_HULL_EV_ATOM = 1e-9
 
 
@@ -75,7 +77,8 @@ def predicted_stability(
     distance = energies - mixture.energy
     of_mixture = mixture.share * np.append(phase_widths, 0)[mixture.phase]  # an ELEMENT is exact
     width = np.sqrt(widths**2 + (of_mixture**2).sum(axis=1))
-    probability = 0.5 - 0.5 * np.tanh(np.arctanh(0.9) * distance / width)  # a logistic error of that 90% width
+    log_odds = -np.log(0.95 / 0.05) * distance / width  # a logistic error of that 90% width
+    probability = 0.5 + 0.5 * np.tanh(np.where(mixture.has_twin, log_odds, log_odds + np.log(UNREPORTED_ODDS)) / 2)
     rows = _rows(keys, distance, _products(compositions, mixture, phases)).assign(probability_stable=probability)
     return rows[np.isfinite(energies)]
 

@@ -109,7 +109,7 @@ def measured_of(rows: pd.DataFrame, prior: Prior) -> Measured:
     compositions = compositions_of(rows["formula"])
     is_usable = is_described(prior.library.table)[compositions.z].all(axis=1)
     stated = rows["uncertainty_ev_atom"].fillna(UNSTATED_EV_ATOM).to_numpy(float)
-    uncertainty = 0.8 * np.hypot(stated, CONFLICT_EV_ATOM * rows["has_conflict"].fillna(False).to_numpy(float))
+    uncertainty = np.hypot(stated, CONFLICT_EV_ATOM * rows["has_conflict"].fillna(False).to_numpy(float))
     return Measured(compositions, np.where(is_usable, rows["formation_energy_ev_atom"], np.nan), uncertainty)
 
 

@@ -1,6 +1,7 @@
 """The part that is fitted to measurements: from DFT's evidence to an enthalpy, its interval and its caveat."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from hessdb.model.hull import N_Z, Floats, Integers, rows_of
 from hessdb.model.multifidelity.features import is_described
+from hessdb.model.multifidelity.forest import Forest
 from hessdb.model.multifidelity.kernel import Points, points_of
 from hessdb.model.multifidelity.learner import Evidence
 from hessdb.model.multifidelity.library import Library
@@ -101,7 +103,7 @@ class Correction:
         return caveats
 
     def save(self, path: Path) -> None:
-        arrays = [array for process in self.processes.values() for array in (*process.points, *process[1:])]
+        arrays = [array for each in self.processes.values() for array in (*each.points, *each.forest, *each[2:])]
         np.savez(path, self.table, self.is_computed, self.is_measured, self.cuts, list(self.processes), *arrays)
 
     @classmethod
@@ -110,8 +112,8 @@ class Correction:
             table, is_computed, is_measured, cuts, names, *rest = stored.values()
         arrays, processes = iter(rest), {}
         for number, sees_own in names.tolist():
-            points = Points(*(next(arrays) for _ in Points._fields))
-            processes[number, bool(sees_own)] = Process(points, *(next(arrays) for _ in Process._fields[1:]))
+            points, forest = Points(*islice(arrays, len(Points._fields))), Forest(*islice(arrays, len(Forest._fields)))
+            processes[number, bool(sees_own)] = Process(points, forest, *islice(arrays, len(Process._fields) - 2))
         return cls(table, is_computed, is_measured, cuts, processes)
 
 

@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hessdb.model.hull import N_Z, Floats, Integers
+from hessdb.model.hull import N_Z, Floats
 from hessdb.model.multifidelity.features import PROPERTIES, STATISTICS, Singles, composition_features
 from hessdb.model.multifidelity.learner import Evidence
-from hessdb.model.multifidelity.library import system_codes
 from hessdb.schema.compositions import Compositions
 
-# Standard deviations in eV/atom: of what like compounds share, like cations of one anion, and one chemical system.
-CHEMISTRY, CATIONS, SYSTEM = 0.11, 0.05, 0.03
-PULL, PULL_RANGE_EV_ATOM = 0.5, 0.6
+# Standard deviations in eV/atom: of what like compounds share, and of what like cations of like anions share.
+CHEMISTRY, CATIONS = 0.11, 0.08
+PULL, PULL_RANGE_EV_ATOM = 0.6, 0.6
 # Inverse length scales, for each of STATISTICS and of STOICHIOMETRY.
 _OF_STATISTIC = np.array([0.1, 0.32, 0.08, 0.1, 0.06, 0.14, 0.28, 0.07])
 _OF_STOICHIOMETRY = np.array([0.25, 0.7, 0.8, 0.8, 1.0, 0.2, 0.25])
@@ -26,7 +25,6 @@ class Points(NamedTuple):
     chemistry: Singles
     setting: Singles  # the anion, the stoichiometry and the DFT values
     cations: Singles
-    system: Integers
     size: Singles  # of the correction, relative to a typical one
     doubts: Floats  # signs that `base` is off, in eV/atom
 
@@ -56,7 +54,6 @@ def points_of(compositions: Compositions, evidence: Evidence, table: Floats) -> 
         np.hstack([weighted, stoichiometry, 0.7 * trend], dtype=np.float32),
         np.hstack([0.23 * anion, 0.6 * stoichiometry, 0.7 * trend], dtype=np.float32),
         (shares / shares.sum(axis=1, keepdims=True) @ root).astype(np.float32),
-        system_codes(compositions),
         size.astype(np.float32),
         doubts,
     )
@@ -68,8 +65,6 @@ def covariance(left: Points, right: Points) -> tuple[Singles, Singles]:
     total = CATIONS**2 * left.cations @ right.cations.T
     total *= matern(left.setting, right.setting)
     total += CHEMISTRY**2 * likeness
-    same = np.flatnonzero(left.system[:, None] == right.system)
-    total.flat[same] += SYSTEM**2 * likeness.flat[same] ** 4
     total *= left.size[:, None]
     total *= right.size
     total += 0.1 * left.trend @ right.trend.T

@@ -1,4 +1,4 @@
-"""A Gaussian process on experiment minus DFT, with 90% intervals set by its own leave-one-out errors."""
+"""A Gaussian process and a forest on experiment minus DFT. The process's leave-one-out errors set the intervals."""
 
 from typing import NamedTuple, Self
 
@@ -7,16 +7,19 @@ from numpy.typing import NDArray
 
 from hessdb.model.hull import Floats
 from hessdb.model.multifidelity.features import Singles
+from hessdb.model.multifidelity.forest import Forest
 from hessdb.model.multifidelity.kernel import Points, covariance
 
 COVERAGE = 0.9
-NOISE_EV_ATOM = 0.025
+NOISE_EV_ATOM = 0.015
+FOREST_SHARE = 0.35
 UNFAMILIAR_SHARE = 0.01  # of the training compounds would be flagged, each held out
 _BLOCK = 512
 
 
 class Process(NamedTuple):
     points: Points
+    forest: Forest
     weights: Singles
     misses: Singles  # the size of each leave-one-out error
     width_weights: Floats
@@ -35,7 +38,8 @@ class Process(NamedTuple):
         nearest = likeness.max(axis=1)
         signs = _signs(points, likeness, nearest, misses)
         least = np.quantile(nearest, UNFAMILIAR_SHARE)
-        return cls(points, weights.astype(np.float32), misses, _calibrated(signs, misses), least)
+        forest = Forest.fit(_forest_inputs(points), energies - points.base, 1 / (0.003 + uncertainties**2))
+        return cls(points, forest, weights.astype(np.float32), misses, _calibrated(signs, misses), least)
 
     def predict(self, points: Points) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         """The energies, the half-widths of their intervals, and which are unlike every training compound."""
@@ -44,9 +48,16 @@ class Process(NamedTuple):
             part = slice(start, start + _BLOCK)
             block = points.rows(part)
             total, likeness = covariance(block, self.points)
-            energy[part], nearest[part] = block.base + total @ self.weights, likeness.max(axis=1)
+            corrections = total @ self.weights, self.forest.predict(_forest_inputs(block))
+            energy[part] = block.base + np.dot([1 - FOREST_SHARE, FOREST_SHARE], corrections)
+            nearest[part] = likeness.max(axis=1)
             width[part] = _signs(block, likeness, nearest[part], self.misses) @ self.width_weights
         return energy, width, nearest < self.least_likeness
+
+
+def _forest_inputs(points: Points) -> Singles:
+    """The DFT values are repeated, to be drawn more often."""
+    return np.hstack([points.chemistry, points.trend, points.trend])
 
 
 def _signs(points: Points, likeness: Singles, nearest: np.ndarray, misses: Singles) -> Floats:

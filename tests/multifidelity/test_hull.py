@@ -75,8 +75,15 @@ def test_a_twin_is_no_competitor():
 
 def test_probability_follows_the_distance_and_the_interval():
     assert stability({"LiP": -0.1}, width=0.1).loc["LiP", "probability_stable"] == pytest.approx(0.95)
-    assert stability({"LiP": 0.1}, width=0.1).loc["LiP", "probability_stable"] == pytest.approx(0.05)
+    assert stability({"LiP": -1.0, "Li3P": -0.5 + 0.0125**0.5}).loc["Li3P", "probability_stable"] == pytest.approx(0.05)
     assert 0.5 < stability({"LiP": -0.1}, width=1).loc["LiP", "probability_stable"] < 0.6
+
+
+def test_a_composition_that_nobody_reports_starts_from_lower_odds():
+    keys, width = ["LiP", "NaP"], np.full(2, 0.1)
+    known = (compositions_of(keys[:1]), np.array([-0.1]), width[:1])
+    chance = predicted_stability(keys, compositions_of(keys), -width, width, *known)["probability_stable"]
+    assert (chance / (1 - chance)).tolist() == pytest.approx([19, 1.9])
 
 
 def test_failed_calculations_are_told_from_deep_compounds():

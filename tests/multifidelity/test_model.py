@@ -17,13 +17,14 @@ from hessdb.model.multifidelity.library import Library
 from hessdb.model.multifidelity.prior import Prior, library_of
 from hessdb.model.multifidelity.validation import cross_validate, cross_validate_without_dft
 from hessdb.model.splits import folds_by_composition
-from hessdb.project import SNAPSHOT
+from hessdb.project import RESULTS, SNAPSHOT
 from hessdb.schema.compositions import compositions_of
 from hessdb.schema.errors import HessdbError
 from hessdb.schema.periodic import ATOMIC_NUMBER
 from hessdb.schema.snapshot import Snapshot
 
 SETTINGS = {"n_folds": 3, "epochs": 30, "width": 32, "seed": 0}
+STAGES = ("stability", "multifidelity")
 PARAMS = {"name": "multifidelity", "max_count": 2, "folds": {"n_folds": 3, "seed": 0}}
 
 
@@ -94,13 +95,27 @@ def test_it_beats_dft_and_knows_less_without_it(measured, folds, fitted):
         assert 0.8 < np.mean(np.abs(estimates.energy - measured.energy) <= estimates.width) < 0.97
 
 
+def test_compounds_far_above_dfts_hull_stay_above_the_models(built):
+    hulls = pd.concat([pd.read_parquet(built.root / RESULTS / name / "stability.parquet") for name in STAGES])
+    distance = hulls.pivot(index="formula", columns="source", values="decomposition_ev_atom")
+    assert (distance["multifidelity"][distance["mp"] > 0.2] > 0).mean() > 0.85
+
+
+def test_a_noble_gas_is_not_taken_for_a_halogen(measured, fitted):
+    model = fit(measured, fitted)
+    model.is_computed[ATOMIC_NUMBER["Xe"]] = True
+    energy, _, caveat = estimates_of(compositions_of(["NaXe", "XeF2"]), fitted, model)
+    assert np.isnan(energy).tolist() == [True, False]
+    assert "noble gas" in caveat[0]
+
+
 def test_an_element_without_measurements_is_flagged_and_one_without_data_gets_no_number(measured, fitted):
     others = measured.rows(~(measured.compositions.z == ATOMIC_NUMBER["Mg"]).any(axis=1))
-    energy, width, caveat = estimates_of(compositions_of(["NaCl", "MgO", "CfO2"]), fitted, fit(others, fitted))
+    energy, width, caveat = estimates_of(compositions_of(["NaCl", "MgO", "AmO2"]), fitted, fit(others, fitted))
     assert caveat.tolist() == [
         None,
         "no measured compound contains Mg",
-        "no prediction: no DFT or measured compound contains Cf",
+        "no prediction: no DFT or measured compound contains Am",
     ]
     assert energy[1] == pytest.approx(-3.1, abs=0.3)
     assert np.isnan([energy[2], width[2]]).all()

@@ -46,10 +46,10 @@ def draw_hull(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
     vertices, promising = rows[rows["is_stable"] & ~is_candidate], rows[rows["is_stable"] & is_candidate]
     (_draw_binary if len(symbols) == 2 else _draw_ternary)(axes, rows, vertices, symbols)
     _dots(axes, vertices, color=MEASURED, s=34, label="Known, on the hull")
-    _dots(axes, promising, color=_PROMISING, s=60, marker="*", label="Candidate, below it")
+    _dots(axes, promising, color=_PROMISING, s=40, marker="*", label="Candidate, below it")
     axes.set_title(f"{'–'.join(symbols)}: predicted hull")
     axes.legend(loc="best" if len(symbols) == 2 else "upper right")
-    _label(axes, pd.concat([vertices, promising]), below=len(symbols) == 2)
+    _label(axes, pd.concat([vertices, promising[promising["probability_stable"] > 0.5]]), below=len(symbols) == 2)
 
 
 def _draw_binary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbols: Sequence[str]) -> None:
@@ -82,7 +82,8 @@ def _draw_ternary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbol
     assert axes.figure
     colour_key(axes.figure, dots, ax=axes, label=f"Above the hull {ENERGY}", shrink=0.6, extend="max")  # type: ignore[arg-type]
     for symbol, corner in zip(symbols, _CORNERS, strict=True):
-        axes.text(*(corner + 0.07 * (corner - _CORNERS.mean(axis=0))), symbol, ha="center", va="center", size=11)
+        x, y = corner + 0.07 * (corner - _CORNERS.mean(axis=0))
+        axes.text(x, y, symbol, ha="center", va="center", size=11)
     axes.set(xlim=(-0.07, 1.07), ylim=(-0.07, 0.94), aspect="equal")
     axes.set_axis_off()
 

@@ -73,7 +73,8 @@ def predicted_stability(
     phase_widths: Floats,
 ) -> pd.DataFrame:
     """Predictions against the hull of predicted phases, twins left out. Widths are half the 90% intervals."""
-    mixture = Hull(phases, phase_energies).decompose(compositions, TWIN_TOLERANCE)
+    # Just below zero, a phase that cannot compete still counts as a twin.
+    mixture = Hull(phases, np.minimum(phase_energies, -1e-13)).decompose(compositions, TWIN_TOLERANCE)
     distance = energies - mixture.energy
     of_mixture = mixture.share * np.append(phase_widths, 0)[mixture.phase]  # an ELEMENT is exact
     width = np.sqrt(widths**2 + (of_mixture**2).sum(axis=1))

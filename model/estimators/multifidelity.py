@@ -45,7 +45,7 @@ def train(snapshot: Snapshot, params: Mapping[str, Any], earlier: Path, folder: 
     keys = known.append(_binaries(correction, params["max_count"]).difference(known)).tolist()
     compositions = compositions_of(keys)
     estimates = estimates_of(compositions, prior, correction)
-    phases = np.flatnonzero(estimates.energy[: len(known)] < 0)
+    phases = np.flatnonzero(np.isfinite(estimates.energy[: len(known)]))
     model = Multifidelity(prior, correction, rows_of(compositions, phases), *(each[phases] for each in estimates[:2]))
     model.save(folder, earlier)
 

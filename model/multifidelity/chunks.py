@@ -6,7 +6,7 @@ from threading import current_thread, main_thread
 from typing import TypeVar
 
 import numpy as np
-from numba import config
+from numba import get_num_threads
 from threadpoolctl import threadpool_limits
 
 Task = TypeVar("Task")
@@ -19,7 +19,7 @@ MOST_THREADS = 4  # each may hold a training set
 def in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
     if current_thread() is not main_thread():
         return list(map(work, tasks))
-    with threadpool_limits(1), ThreadPoolExecutor(min(config.NUMBA_NUM_THREADS, MOST_THREADS)) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(min(get_num_threads(), MOST_THREADS)) as pool:
         try:
             return list(pool.map(work, tasks))
         finally:

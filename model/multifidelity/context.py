@@ -32,7 +32,8 @@ def context_of(compositions: Compositions, library: Library, source: int) -> tup
     uncombined = (mixture.share * (mixture.phase == ELEMENT)).sum(axis=1)
     of_hull = [height, _squashed(height - floor), uncombined, mixture.share.max(axis=1)]
 
-    row, distance = (array[:, 1:] for array in library.neighbours(compositions, source))
+    near = library.neighbours(compositions, source)
+    row, distance = near.row[:, 1:], near.distance[:, 1:]  # the first is the twin
     energy, above_floor = _energy_and_distance(row, library, source, _WHOLE_SYSTEM)
     of_system = [
         row != NONE,

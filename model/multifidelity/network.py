@@ -76,7 +76,8 @@ def fit_network(
             batch[rng.random(len(rows)) < share, group] = 0
         for place, gradient in enumerate(network.gradients(batch, targets[rows])):
             decay = WEIGHT_DECAY if gradient.ndim == 2 else 0.0
-            _adam(parameters[place], gradient.ravel(), *moments[place], step, rate, decay)
+            mean, square = moments[place]
+            _adam(parameters[place], gradient.ravel(), mean, square, step, rate, decay)
     return network
 
 

@@ -27,11 +27,13 @@ class Process(NamedTuple):
 
     @classmethod
     def fit(cls, points: Points, energies: Floats, uncertainties: Floats) -> Self:
-        from scipy.linalg import lapack
+        from scipy.linalg import cholesky, lapack
 
         total, likeness = covariance(points, points)
         total[np.diag_indices_from(total)] += (NOISE_EV_ATOM * points.size) ** 2 + uncertainties**2
-        inverse_root = lapack.dtrtri(lapack.dpotrf(total.T, lower=True)[0], lower=True, overwrite_c=True)[0]
+        inverse_root = lapack.dtrtri(
+            cholesky(total.T.astype(float), lower=True, overwrite_a=True), lower=True, overwrite_c=True
+        )[0]
         weights = inverse_root.T @ (inverse_root @ (energies - points.base))
         misses = np.abs(weights / np.einsum("ij,ij->j", inverse_root, inverse_root)).astype(np.float32)
         np.fill_diagonal(likeness, 0)

@@ -74,6 +74,7 @@ def test_a_twin_is_no_competitor():
 
 
 def test_probability_follows_the_distance_and_the_interval():
+    assert stability({"LiP": 0.1}, width=0.1).loc["LiP", "probability_stable"] == pytest.approx(0.05)
     assert stability({"LiP": -0.1}, width=0.1).loc["LiP", "probability_stable"] == pytest.approx(0.95)
     assert stability({"LiP": -1.0, "Li3P": -0.5 + 0.0125**0.5}).loc["Li3P", "probability_stable"] == pytest.approx(0.05)
     assert 0.5 < stability({"LiP": -0.1}, width=1).loc["LiP", "probability_stable"] < 0.6

@@ -3,9 +3,12 @@ import pandas as pd
 import pytest
 
 from hessdb.model.hull import ELEMENT, Hull
-from hessdb.model.stability import failed_calculations, predicted_stability
+from hessdb.model.stability import dft_stability, failed_calculations, predicted_stability
 from hessdb.schema.compositions import compositions_of
 from hessdb.schema.formula import counts_of, key_of
+from hessdb.schema.parquet import write_table
+from hessdb.schema.snapshot import Snapshot
+from hessdb.schema.tables import Energy
 
 
 def stability(energies, width=0.1):
@@ -91,3 +94,24 @@ def test_failed_calculations_are_told_from_deep_compounds():
     energies = {"LaAu": -0.8, "NaLaAu2": -2.8, "NaLaAu": -0.6, "LaF3": -4.5, "RbPaF6": -3.8, "NaAu": -5.5}
     failed = failed_calculations(compositions_of(energies), np.array(list(energies.values())))
     assert set(np.array(list(energies))[failed]) == {"NaLaAu2", "NaAu"}
+
+
+def test_each_source_has_its_own_hull_and_keeps_what_it_publishes(tmp_path):
+    rows = pd.DataFrame(
+        [
+            ("mp", "LiP", -1.0, -0.45, None),
+            ("mp", "Li3P", -0.4, None, 0.12),
+            ("mp", "LiP3", -0.49, None, 0.0),
+            ("oqmd", "LiP", -0.5, None, None),
+            ("oqmd", "Li3P", -0.4, None, None),
+            ("oqmd", "Li3P", -0.1, None, None),
+            ("oqmd", "Li2P", -5.5, None, None),
+        ],
+        columns=["source", "formula", "source_value", "source_decomposition_ev_atom", "source_e_above_hull_ev_atom"],
+    )
+    rows = rows.assign(formation_energy_ev_atom=rows["source_value"], source_formula=rows["formula"], method="dft")
+    rows = rows.assign(source_unit="eV/atom", source_part="", source_row=rows.index + 1)
+    write_table(rows, Energy, tmp_path / "dft.parquet")
+    found = dft_stability(Snapshot(tmp_path, ["dft"])).set_index(["source", "formula"])["decomposition_ev_atom"]
+    assert found["mp"].to_dict() == pytest.approx({"LiP": -0.45, "Li3P": 0.12, "LiP3": 0})
+    assert found["oqmd"].to_dict() == pytest.approx({"LiP": -0.5 + 0.4 * 2 / 3, "Li3P": -0.15})

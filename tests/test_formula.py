@@ -133,3 +133,7 @@ def test_any_text_is_read_or_refused():
         read += 1
         assert formula.atoms > 0 and parse_formula(formula.key, typed=False).key == formula.key
     assert read > 100
+
+
+def test_the_fifth_polymorph_is_not_a_vapour():
+    assert parse_formula("Na2SO4(cr, V)").phase == "cr, V"

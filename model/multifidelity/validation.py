@@ -16,7 +16,7 @@ Rows = NDArray[np.bool_]
 
 def cross_validate(measured: Measured, folds: Integers, prior: Prior) -> Estimates:
     """Rows whose energy is NaN are predicted, but never trained on."""
-    evidence = prior.evidence(measured.compositions)
+    [evidence] = in_parallel(prior.evidence, [measured.compositions])  # on one thread, or the rounding varies
 
     def of_fold(held_out: Rows) -> Estimates:
         training = ~held_out & np.isfinite(measured.energy)

@@ -99,7 +99,7 @@ def build(root):
     return {step: tuple(row) for step, row in steps.iterrows()}
 
 
-def measure(root):
+def measure(root, rebuild):
     results = build(root)
     run("git add --all && git -c user.name=benchmark -c user.email=benchmark@example.org commit -m Build", root)
     for name, command in COMMANDS.items():
@@ -111,7 +111,11 @@ def measure(root):
     for name, script in (scripts | {"slowest shipped query, once connected": SLOWEST_QUERY}).items():
         _, gb, output = run([sys.executable, "-c", script], root)
         results[name] = float(output), gb
-    return results | {name: run(command, root)[:2] for name, command in AFTER_A_LAB_FILE.items()}
+    for name, command in AFTER_A_LAB_FILE.items():
+        if rebuild or command != "dvc repro":  # at ten times the size, it only repeats the slowest stages
+            results[name] = run(command, root)[:2]
+    print(results, file=sys.stderr)  # something to read during the long second build
+    return results
 
 
 def write_inputs(folder):
@@ -133,7 +137,7 @@ def main():
         folder = args.folder or Path(scratch)
         run(["hessdb", "init", "usual"], folder)
         write_inputs(folder)
-        sizes = [measure(folder / "usual")]
+        sizes = [measure(folder / "usual", rebuild=True)]
         if not args.usual_only:
             run(["hessdb", "init", "large"], folder)
             params = YAML().load(folder / "large/params.yaml")
@@ -142,13 +146,12 @@ def main():
             YAML().dump(params, folder / "large/params.yaml")
             (folder / "large/data/corrections.yaml").write_text("")
             os.environ |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
-            sizes.append(measure(folder / "large"))
-    print("| | Seconds | Peak GB |" + " Seconds at 10× | Peak GB at 10× | Time ratio |" * (len(sizes) > 1))
-    print("|---" + "|--:" * (3 * len(sizes) - 1) + "|")
-    for step in sizes[0]:
-        cells = [f"{size[step][0]:.2f} | {size[step][1]:.1f}" for size in sizes]
-        cells += [f"{size[step][0] / sizes[0][step][0]:.1f}" for size in sizes[1:]]
-        print(f"| {step} | {' | '.join(cells)} |")
+            sizes.append(measure(folder / "large", rebuild=False))
+    table = pd.concat([pd.DataFrame(size, ["Seconds", "Peak GB"]).T for size in sizes], axis=1)
+    if not args.usual_only:
+        table.columns = ["Seconds", "Peak GB", "Seconds at 10×", "Peak GB at 10×"]
+        table["Time ratio"] = table["Seconds at 10×"] / table["Seconds"]
+    print(table.to_markdown(floatfmt=".2f"))
 
 
 if __name__ == "__main__":

@@ -63,14 +63,20 @@ print(max(seconds))
 """
 
 
+# A child inherits its parent's peak memory, so a small process stands between this one and the command.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print("\\n", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6)
+"""
+
+
 def run(command, root):
     """Seconds, peak GB and the output of a command."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=root, shell=isinstance(command, str), stdout=subprocess.PIPE)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert not status, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6, output
+    words = ["sh", "-c", command] if isinstance(command, str) else command
+    output, seconds, gb = subprocess.check_output([sys.executable, "-c", METER, *words], cwd=root).rsplit(b" ", 2)
+    return float(seconds), float(gb), output
 
 
 def build(root):

@@ -1,10 +1,9 @@
--- How many compounds of each element are measured and computed, the least measured first.
+-- How many compounds of each element are measured, and how many are known at all, the least measured first.
 
-WITH known AS (
-    SELECT formula, bool_or(method = 'experiment') AS is_measured, bool_or(method = 'dft') AS is_computed
-    FROM energies GROUP BY formula
+WITH measured AS (
+    SELECT symbol, count(*) AS n FROM compound_elements
+    WHERE formula IN (SELECT formula FROM energies WHERE method = 'experiment') GROUP BY symbol
 )
-SELECT symbol, count(*) FILTER (is_measured) AS measured, count(*) FILTER (is_computed) AS computed
-FROM compound_elements JOIN known USING (formula)
-GROUP BY symbol
-ORDER BY measured, computed DESC, symbol;
+SELECT symbol, coalesce(n, 0) AS measured, known
+FROM (SELECT symbol, count(*) AS known FROM compound_elements GROUP BY symbol) LEFT JOIN measured USING (symbol)
+ORDER BY measured, known DESC, symbol;

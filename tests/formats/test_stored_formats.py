@@ -45,7 +45,7 @@ def test_the_models_predict_what_they_did(expected):
         list(expected["predictions"].values()), abs=1e-3
     )
     formula = Model.load(next(Path("data/results/sisso_best").glob("sisso*.json")))
-    assert formula.predict(pd.DataFrame(dict.fromkeys(formula.features, [2.0]))) == pytest.approx(expected["formula"])
+    assert formula.predict(pd.DataFrame(2.0, [0], list(formula.features))) == pytest.approx(expected["formula"])
 
 
 def test_a_newer_snapshot_is_refused(expected):

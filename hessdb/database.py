@@ -37,6 +37,12 @@ def connect(
     return connection
 
 
+def same_systems_as(table: str) -> str:
+    """SQL for the compounds with the same elements as a `formula` of the table: the only ones that can be its twins."""
+    return f"""SELECT formula FROM compounds WHERE chemical_system IN (
+        SELECT array_to_string(list_sort(regexp_extract_all(formula, '[A-Z][a-z]?')), '-') FROM {table})"""
+
+
 def add_rev_option(parser: ArgumentParser) -> None:
     parser.add_argument("--rev", help="answer from this commit, tag, DVC experiment or snapshot id")
 

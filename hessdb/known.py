@@ -2,18 +2,13 @@
 
 import pandas as pd
 
-from hessdb.database import connect
+from hessdb.database import connect, same_systems_as
 from hessdb.output import warn
 from hessdb.project import find_root, read_params
 from hessdb.schema.compositions import twin_pairs
 from hessdb.schema.errors import HessdbError
 
 _TYPES = {"formula": "str", "known_ev_atom": float, "known_source": "str", "known_method": "str"}
-_SAME_SYSTEMS = """
-    SELECT formula FROM compounds WHERE chemical_system IN (
-        SELECT array_to_string(list_sort(regexp_extract_all(formula, '[A-Z][a-z]?')), '-') FROM wanted
-    )
-"""
 _VALUES = """
     SELECT pairs.formula, energy AS known_ev_atom, source AS known_source, method AS known_method
     FROM pairs JOIN (
@@ -33,7 +28,7 @@ def known_values(formulas: pd.Series, source: str) -> pd.DataFrame:
         with connect() as connection:
             wanted = formulas.drop_duplicates()
             connection.register("wanted", wanted.to_frame("formula"))
-            if len(relatives := connection.execute(_SAME_SYSTEMS).df()["formula"]):
+            if len(relatives := connection.execute(same_systems_as("wanted")).df()["formula"]):
                 connection.register("pairs", twin_pairs(wanted, relatives))
                 return connection.execute(_VALUES, {"source": source}).df().astype(_TYPES)
     except HessdbError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hessdb.database import connect
+from hessdb.database import connect, same_systems_as
 from hessdb.project import PRIOR, RESULTS, SNAPSHOT, find_root
 from hessdb.schema.compositions import twin_pairs
 from hessdb.schema.errors import HessdbError
@@ -84,10 +84,7 @@ def _compute(connection: DuckDBPyConnection, keys: list[str], rev: str | None) -
 def _reported(connection: DuckDBPyConnection, keys: list[str]) -> pd.DataFrame:
     """The REPORTED values of each key, and in `twins`, which of them belong to a twin instead."""
     values = connection.execute(
-        """WITH kin AS (
-               SELECT formula FROM compounds WHERE chemical_system IN (
-                   SELECT array_to_string(list_sort(regexp_extract_all(formula, '[A-Z][a-z]?')), '-') FROM asked)
-           )
+        f"""WITH kin AS ({same_systems_as("asked")})
            SELECT formula AS twin, 'measured' AS kind, source, formation_energy_ev_atom AS energy
            FROM recommended SEMI JOIN kin USING (formula)
            UNION ALL

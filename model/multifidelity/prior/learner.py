@@ -11,7 +11,7 @@ from hessdb.model.multifidelity.prior.context import context_of
 from hessdb.model.multifidelity.prior.features import HIGHEST_CHARGE, LOWEST_CHARGE, composition_features
 from hessdb.model.multifidelity.prior.library import Library
 from hessdb.model.multifidelity.prior.lookup import NONE
-from hessdb.model.multifidelity.prior.network import BATCH, Groups, Network, fit_network
+from hessdb.model.multifidelity.prior.network import Groups, Network, fit_network
 from hessdb.model.multifidelity.prior.settings import Pretraining
 from hessdb.model.numerics.arrays import Flags, Floats, Singles
 from hessdb.model.numerics.chunks import in_chunks
@@ -20,7 +20,9 @@ from hessdb.schema.chemistry.compositions import Compositions, rows_of
 from hessdb.schema.chemistry.periodic import N_Z
 
 # Training. These shape the weights, and play no part once those are stored.
-MOST_TRAINING_ROWS = 250_000  # bounds the time and memory
+MOST_TRAINING_ROWS = 150_000  # bounds the time and memory
+BATCH = 768  # large enough for matrix products to run near their peak
+FEWEST_STEPS_AN_EPOCH = 16  # a small library gets smaller batches
 DROPOUT = 0.2  # of each group of inputs, so that the network leans on none alone
 CONTEXT_DROPOUT = 0.4  # of all the context at once, since the network is also asked without it
 OFF_REFERENCE_WEIGHT = 0.25  # what only other sources hold is mostly hypothetical
@@ -78,7 +80,8 @@ class Learner(NamedTuple):
         importance[(targets < hull - DEEP_EV_ATOM).any(axis=1)] *= DEEP_WEIGHT
 
         shares = np.cumsum(importance)
-        n_draws = BATCH * int(np.ceil(settings.epochs * shares[-1] / BATCH))
+        batch = min(BATCH, int(np.ceil(shares[-1] / FEWEST_STEPS_AN_EPOCH)))
+        n_draws = batch * int(np.ceil(settings.epochs * shares[-1] / batch))
         draws = rng.permutation(np.searchsorted(shares, (np.arange(n_draws) + 0.5) * shares[-1] / n_draws))
         sample = inputs[:: 1 + len(rows) // _ROWS_TO_SCALE_BY]
         centre, spread = sample.mean(axis=0), sample.std(axis=0) + _LEAST_SPREAD
@@ -86,7 +89,7 @@ class Learner(NamedTuple):
         inputs -= centre
         inputs /= spread
         groups = _inputs(rows_of(library.compositions, rows[:1]), library).groups
-        network = fit_network(inputs, targets, draws.reshape(-1, BATCH), groups, settings.width, library.constants, rng)
+        network = fit_network(inputs, targets, draws.reshape(-1, batch), groups, settings.width, library.constants, rng)
         return cls(centre, spread, network)
 
     def predict(self, values: Singles, context: slice) -> Singles:

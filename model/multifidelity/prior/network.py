@@ -7,23 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from hessdb.model.multifidelity.prior.constants import PriorConstants
-from hessdb.model.numerics.arrays import Integers, Singles
+from hessdb.model.multifidelity.prior.optimiser import Adam, Soap
+from hessdb.model.numerics.arrays import Flags, Integers, Singles
 from hessdb.model.numerics.compiling import compiled
 
 Groups = Sequence[tuple[slice, float]]
 
 # Training. These shape the weights, and play no part once those are stored.
-BATCH = 512  # large enough for matrix products to run near their peak
 DEPTH = 3
-LEARNING_RATE = 8e-3  # at its peak
-WEIGHT_DECAY = 0.12
+LEARNING_RATE = 0.014  # at its peak
 _WARM_UP = 0.03  # the share of the steps over which the rate rises; it then falls to zero
 _ROUNDED_EV_ATOM = 0.01  # below this the absolute error becomes a square
 _ERROR_LOSS_WEIGHT = 0.1  # the estimate matters more than its typical error
 _STRONGEST_ERROR_PULL = 5  # or one failed calculation would widen every error
-_MEAN_MEMORY, _SQUARE_MEMORY = 0.9, 0.99  # Adam's two decay rates
-_ADAM_FLOOR = 1e-9
-_ABOVE_SUBNORMAL = 1e-24  # subnormal numbers are slow
 _ONE, _HALF = np.float32(1), np.float32(0.5)
 
 
@@ -52,12 +48,14 @@ class Network(NamedTuple):
         miss = estimate - targets
         on_estimate = (miss / _ROUNDED_EV_ATOM).clip(-1, 1)
         on_error = _ERROR_LOSS_WEIGHT * (1 - np.abs(miss) / error).clip(min=-_STRONGEST_ERROR_PULL)
-        pull = np.nan_to_num(np.hstack([on_estimate, on_error])) / len(inputs)
-        weights, biases, back = [layers[-1].T @ pull], [pull.sum(axis=0)], pull @ self.weights[-1].T
+        pull = np.hstack([on_estimate, on_error]) / len(inputs)
+        pull[np.isnan(pull)] = 0
+        ones = np.ones(len(inputs), dtype=pull.dtype)  # a product sums the rows faster than `sum` does
+        weights, biases, back = [layers[-1].T @ pull], [ones @ pull], pull @ self.weights[-1].T
         for depth in reversed(range(len(slopes))):
-            pull = slopes[depth] * back
+            pull = np.multiply(slopes[depth], back, out=slopes[depth])
             weights.insert(0, layers[depth].T @ pull)
-            biases.insert(0, pull.sum(axis=0))
+            biases.insert(0, ones @ pull)
             if depth:
                 back += pull @ self.weights[depth].T
         return weights + biases
@@ -77,7 +75,7 @@ def fit_network(
     constants: PriorConstants,
     rng: np.random.Generator,
 ) -> Network:
-    """Take one step of AdamW for each row of `batches`, which lists rows of the inputs.
+    """Take one step for each row of `batches`, which lists rows of the inputs.
 
     Each of the `groups` of inputs is blanked in its share of the rows, so that the network leans on none alone.
     """
@@ -85,19 +83,25 @@ def fit_network(
     weights = [rng.standard_normal(shape, dtype=np.float32) / (2 * shape[0] ** 0.5) for shape in pairwise(sizes)]
     weights[-1][:] = 0
     network = Network(weights, [np.zeros(size, dtype=np.float32) for size in sizes[1:]], constants)
-    parameters = [array.ravel() for array in network.weights + network.biases]
-    moments = [np.zeros((2, len(array)), dtype=np.float32) for array in parameters]
-    for step, rows in enumerate(batches, start=1):
-        progress = (step - 0.5) / len(batches)
+    optimisers = [*map(Soap, network.weights), *map(Adam, network.biases)]
+    spans = np.array([span.indices(sizes[0])[:2] for span, _ in groups])
+    shares = np.array([share for _, share in groups])
+    for step, rows in enumerate(batches):
+        progress = (step + 0.5) / len(batches)
         rate = LEARNING_RATE * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-        batch = inputs[rows]
-        for group, share in groups:
-            batch[rng.random(len(rows)) < share, group] = 0
-        for place, gradient in enumerate(network.gradients(batch, targets[rows])):
-            decay = WEIGHT_DECAY if gradient.ndim == 2 else 0.0
-            mean, square = moments[place]
-            _adam(parameters[place], gradient.ravel(), mean, square, step, rate, decay)
+        batch = _blanked(inputs.take(rows, axis=0), spans, rng.random((len(rows), len(groups))) < shares)
+        for optimiser, gradient in zip(optimisers, network.gradients(batch, targets[rows]), strict=True):
+            optimiser.step(gradient, rate)
     return network
+
+
+@compiled()
+def _blanked(batch: Singles, spans: Integers, is_blank: Flags) -> Singles:
+    for row in range(len(batch)):
+        for group in range(len(spans)):
+            if is_blank[row, group]:
+                batch[row, spans[group, 0] : spans[group, 1]] = 0
+    return batch
 
 
 @compiled(fastmath=True, error_model="numpy")
@@ -111,16 +115,3 @@ def _activate(sums: Singles, bias: Singles) -> tuple[Singles, Singles]:
             gate = _HALF + _HALF * x * damping
             sums[i, j], slope[i, j] = x * gate, gate + _HALF * x * damping * damping * damping
     return sums, slope
-
-
-@compiled(fastmath=True, error_model="numpy")
-def _adam(
-    values: Singles, gradient: Singles, mean: Singles, square: Singles, step: int, rate: float, decay: float
-) -> None:
-    single = np.float32
-    pace, unbias = single(rate / (1 - _MEAN_MEMORY**step)), single(1 / (1 - _SQUARE_MEMORY**step))
-    kept, tiny = single(1 - rate * decay), single(_ABOVE_SUBNORMAL)
-    for i in range(len(values)):
-        mean[i] = single(_MEAN_MEMORY) * mean[i] + single(1 - _MEAN_MEMORY) * gradient[i] + tiny
-        square[i] = single(_SQUARE_MEMORY) * square[i] + single(1 - _SQUARE_MEMORY) * gradient[i] * gradient[i] + tiny
-        values[i] = kept * values[i] - pace * mean[i] / (np.sqrt(square[i] * unbias) + single(_ADAM_FLOOR))

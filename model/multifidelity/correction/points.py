@@ -9,7 +9,7 @@ from hessdb.model.ions.parts import ion_amounts, molecule_amounts, species_of, u
 from hessdb.model.ions.states import States
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.families import families_of
-from hessdb.model.multifidelity.correction.kernel import Blocks, matern
+from hessdb.model.multifidelity.correction.kernel import Blocks, distances, matern
 from hessdb.model.multifidelity.prior.features import PROPERTIES, STATISTICS, STOICHIOMETRY, composition_features
 from hessdb.model.multifidelity.prior.learner import Evidence
 from hessdb.model.numerics.arrays import Floats, Integers, Singles
@@ -25,10 +25,11 @@ class Points(NamedTuple):
     doubts: Floats  # signs that `base` is off, in eV/atom
     family: Integers
     blocks: Blocks
+    relatives: Blocks  # of the blocks whose parts resemble each other: the square root of how much
 
     def rows(self, rows: Any) -> "Points":
         blocks = {name: block[rows] for name, block in self.blocks.items()}
-        return Points(self.base[rows], self.doubts[rows], self.family[rows], blocks)
+        return Points(self.base[rows], self.doubts[rows], self.family[rows], blocks, self.relatives)
 
 
 def points_of(
@@ -50,7 +51,7 @@ def points_of(
     valence = [charges[:, 0], charges.max(axis=1), charges.min(axis=1), np.log1p(ions.cost)]
     valence = constants.unit_of_charge * np.column_stack(valence)
 
-    elements = np.zeros((len(base), N_Z))
+    elements = np.zeros((len(base), N_Z), dtype=np.float32)
     np.put_along_axis(elements, compositions.z, compositions.fraction, axis=1)
     of_element = constants.of_element_properties * np.nan_to_num(table[:, : len(PROPERTIES)])
     of_cation = np.column_stack([of_element[ion_z], constants.of_ion_charge * ion_charge])[ion_charge > 0]
@@ -61,13 +62,14 @@ def points_of(
         "size": [sizes],
         "chemistry": [statistics, *shape, valence, fine],
         "setting": [anion, *shape, valence, fine],
-        "elements": [_with_relatives(np.sqrt(elements), of_element, constants)],
+        "elements": [np.sqrt(elements)],
         "ions": [amounts],
-        "cations": [_with_relatives(cations, of_cation, constants)],
+        "cations": [cations],
         "anions": [np.sqrt(anions / (anions.sum(axis=1, keepdims=True) + ~is_salt).clip(1e-9))],
     }
     stacked = {name: np.hstack(parts, dtype=np.float32) for name, parts in blocks.items()}
-    return Points(base + gases @ constants.gas_shifts_ev_atom, doubts, families_of(compositions), stacked)
+    relatives = {"elements": _relatives(of_element, constants), "cations": _relatives(of_cation, constants)}
+    return Points(base + gases @ constants.gas_shifts_ev_atom, doubts, families_of(compositions), stacked, relatives)
 
 
 def dft_distances(
@@ -82,10 +84,9 @@ def dft_distances(
     return np.where((shift > 0)[:, None] & np.isfinite(distance), warier[:, None], distance)
 
 
-def _with_relatives(amounts: np.ndarray, properties: Floats, constants: CorrectionConstants) -> Singles:
-    """Vectors whose dot product adds up the likeness of one compound's parts to another's."""
-    likeness = matern(properties, properties) + constants.own_variance_of_part * np.eye(len(properties))
-    return amounts.astype(np.float32) @ np.linalg.cholesky(likeness).astype(np.float32)
+def _relatives(properties: Floats, constants: CorrectionConstants) -> Singles:
+    likeness = matern(distances(properties)) + constants.own_variance_of_part * np.eye(len(properties))
+    return np.linalg.cholesky(likeness).astype(np.float32)
 
 
 def _summary(evidence: Evidence, constants: CorrectionConstants) -> tuple[Floats, Floats, Floats, Floats]:

@@ -1,20 +1,18 @@
 """A Gaussian process and a forest on experiment minus DFT. The process's leave-one-out errors set the intervals."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.intervals import calibrated_weights, risks_of
-from hessdb.model.multifidelity.correction.kernel import Blocks, Scales, covariance, size_of
+from hessdb.model.multifidelity.correction.kernel import Blocks, Kernel, Scales, size_of, with_relatives
 from hessdb.model.multifidelity.correction.points import Points
-from hessdb.model.multifidelity.correction.tuning import (
-    extra_variance,
-    inverse_root,
-    leave_one_out,
-    noises,
-    tuned_scales,
-)
+from hessdb.model.multifidelity.correction.posterior import extra_variance, inverse_root, leave_one_out, with_extra
+from hessdb.model.multifidelity.correction.tuning import noises, tuned_scales
 from hessdb.model.numerics.arrays import Flags, Floats, Singles
 from hessdb.model.numerics.storing import Tree
 from hessdb.model.trees.forest import Forest
@@ -24,7 +22,7 @@ N_TREES, FEATURES_A_SPLIT, FEWEST_ROWS_A_SPLIT = 30, 0.2, 4  # more of each woul
 FOREST_NOISE_VARIANCE = 0.003  # added to a measurement's own, so that no small error bar rules the trees
 DECIMALS = 3  # of the forest's targets, whose last bits would otherwise decide between equally good splits
 UNFAMILIAR_SHARE = 0.01  # of the training compounds would be flagged, each held out
-_BLOCK = 128  # rows whose covariances stay in the processor's cache
+_BLOCK = 48  # rows whose covariances stay in the processor's cache
 
 
 class Shape(NamedTuple):
@@ -45,9 +43,10 @@ class Shape(NamedTuple):
         return cls(tuned_scales(points, energies, uncertainties), Forest.of_bagging(trees))
 
 
-class Process(NamedTuple):
+@dataclass(frozen=True)
+class Process:
     shape: Shape
-    blocks: Blocks  # of the training rows
+    blocks: Blocks  # of the training rows, `with_relatives`
     noise: Floats  # the variance that each shares with no other
     weights: Singles
     misses: Singles  # each measurement minus its prediction from the others
@@ -59,12 +58,13 @@ class Process(NamedTuple):
     def fit(
         cls, shape: Shape, points: Points, energies: Floats, uncertainties: Floats, constants: CorrectionConstants
     ) -> Self:
-        blocks, targets = points.blocks, energies - points.base
-        total, likeness = covariance(blocks, blocks, shape.scales)
+        blocks = with_relatives(points.blocks, points.relatives)
+        total, likeness = _covariance(Kernel(blocks, points.relatives, shape.scales), points.blocks)
         noise = noises(blocks, uncertainties, shape.scales).sum(axis=0)
-        weights, precisions = leave_one_out(inverse_root(total, noise), targets)
-        noise = noise + extra_variance(weights / precisions, 1 / precisions)
-        weights, precisions = leave_one_out(inverse_root(total, noise), targets)
+        root = inverse_root(total, noise)
+        weights, precisions = leave_one_out(root, energies - points.base)
+        extra = extra_variance(weights / precisions, 1 / precisions)
+        weights, precisions = with_extra(root, weights, precisions, extra)
         misses = (weights / precisions).astype(np.float32)
 
         np.fill_diagonal(likeness, 0)
@@ -72,16 +72,16 @@ class Process(NamedTuple):
         risks = risks_of(points.doubts, size_of(blocks, shape.scales), likeness, np.abs(misses), constants)
         width_weights = calibrated_weights(risks, np.abs(misses), points.family)
         widths = (risks * width_weights[points.family]).sum(axis=1)
-        return cls(shape, blocks, noise, weights.astype(np.float32), misses, widths, width_weights, least)
+        return cls(shape, blocks, noise + extra, weights.astype(np.float32), misses, widths, width_weights, least)
 
     def predict(self, points: Points, constants: CorrectionConstants) -> tuple[Floats, Floats, Flags]:
         """The energies, the half-widths of their intervals, and which are unlike every training compound."""
         scales, forest = self.shape
         of_process, width, nearest = np.empty((3, len(points.base)))
-        for start in range(0, len(width), _BLOCK):
-            part = slice(start, start + _BLOCK)
+        kernel = Kernel(self.blocks, points.relatives, scales)
+        for part in _slices(len(width)):
             block = points.rows(part)
-            total, likeness = covariance(block.blocks, self.blocks, scales)
+            total, likeness = kernel.covariance(block.blocks)
             of_process[part], nearest[part] = total @ self.weights, likeness.max(axis=1)
             risks = risks_of(block.doubts, size_of(block.blocks, scales), likeness, np.abs(self.misses), constants)
             width[part] = (risks * self.width_weights[block.family]).sum(axis=1)
@@ -93,21 +93,39 @@ class Process(NamedTuple):
 
     def correlation(self, points: Points) -> Floats:
         """Between the errors of some predictions: the posterior covariance, scaled to ones on its diagonal."""
-        blocks, scales = points.blocks, self.shape.scales
-        root = inverse_root(covariance(self.blocks, self.blocks, scales)[0], self.noise)
-        across = covariance(blocks, self.blocks, scales)[0] @ root.T
-        posterior = covariance(blocks, blocks, scales)[0] - across @ across.T
+        blocks, relatives, scales = points.blocks, points.relatives, self.shape.scales
+        across = Kernel(self.blocks, relatives, scales).covariance(blocks)[0] @ self._root.T
+        prior, _ = Kernel(with_relatives(blocks, relatives), relatives, scales).covariance(blocks)
+        posterior = prior - across @ across.T
         posterior += np.diag(noises(blocks, np.zeros(len(across)), scales)[0])
         deviations = np.sqrt(posterior.diagonal())
         return posterior / np.outer(deviations, deviations)
 
+    @cached_property
+    def _root(self) -> Floats:
+        return inverse_root(_covariance(Kernel(self.blocks, {}, self.shape.scales), self.blocks)[0], self.noise)
+
     def arrays(self) -> Tree:
-        return self._asdict() | {"shape": {"scales": self.shape.scales, "forest": self.shape.forest._asdict()}}
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        return arrays | {"shape": {"scales": self.shape.scales, "forest": self.shape.forest._asdict()}}
 
     @classmethod
     def of(cls, arrays: Tree) -> Self:
         shape: Tree = {"shape": Shape(arrays["shape"]["scales"], Forest(**arrays["shape"]["forest"]))}
         return cls(**arrays | shape)
+
+
+def _slices(n_rows: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK) for start in range(0, n_rows, _BLOCK))
+
+
+def _covariance(kernel: Kernel, blocks: Blocks) -> Singles:
+    """What the kernel gives between its own compounds."""
+    n_rows = len(blocks["size"])
+    both = np.empty((2, n_rows, n_rows), dtype=np.float32)
+    for part in _slices(n_rows):
+        both[0, part], both[1, part] = kernel.covariance({name: block[part] for name, block in blocks.items()})
+    return both
 
 
 def _forest_inputs(blocks: Blocks) -> Singles:

@@ -7,16 +7,19 @@ little. Each step of the descent uses one neighbourhood of compounds, since the 
 import numpy as np
 
 from hessdb.model.multifidelity.correction.kernel import (
+    SMOOTH,
     TERMS,
     Blocks,
+    Parts,
     Scales,
     distances,
-    dot_products,
     product,
     size_of,
     stretched,
+    with_relatives,
 )
 from hessdb.model.multifidelity.correction.points import Points
+from hessdb.model.multifidelity.correction.posterior import extra_variance, inverse_root, leave_one_out
 from hessdb.model.numerics.arrays import Floats
 
 # These shape the scales, and play no part once those are stored.
@@ -25,7 +28,6 @@ VISITS = 9  # how often a row is drawn, on average
 FEWEST_STEPS = 30
 RATE = 0.1  # of Adam, at first; it falls to zero
 DEGREES_OF_FREEDOM = 4
-OUTLYING_DEVIATIONS = 3.0
 FIRST_AMPLITUDE_EV_ATOM, FIRST_NUGGET_EV_ATOM = 0.05, 0.02
 _MEAN_MEMORY, _SQUARE_MEMORY = 0.8, 0.98
 
@@ -35,14 +37,13 @@ def tuned_scales(points: Points, energies: Floats, uncertainties: Floats) -> Sca
     means, squares = ({name: np.zeros_like(value) for name, value in scales.items()} for _ in range(2))
     rng, n_rows = np.random.default_rng(0), len(energies)
     n_steps = max(FEWEST_STEPS, VISITS * n_rows // NEIGHBOURHOOD)
-    extra, elements = np.zeros(n_rows), points.blocks["elements"]
+    extra, targets, dots = np.zeros(n_rows), energies - points.base, dots_of(points)
     for step in range(1, n_steps + 1):
-        kinship = elements @ elements[rng.integers(n_rows)]
-        rows = np.argsort(-kinship / kinship.std().clip(1e-9) + rng.normal(size=n_rows))[:NEIGHBOURHOOD]
-        near = points.rows(rows)
-        _, slopes, extra[rows] = loss_of(
-            near.blocks, energies[rows] - near.base, uncertainties[rows], extra[rows], scales
-        )
+        kinship = dots["elements"][rng.integers(n_rows)]
+        rows = np.sort(np.argsort(-kinship / kinship.std().clip(1e-9) + rng.normal(size=n_rows))[:NEIGHBOURHOOD])
+        near = {name: points.blocks[name][rows] for name in (*SMOOTH, "trend", "size")}
+        near |= {name: each.take(rows[:, None] * n_rows + rows) for name, each in dots.items()}
+        _, slopes, extra[rows] = loss_of(near, targets[rows], uncertainties[rows], extra[rows], scales)
         rate = RATE * (1 - (step - 1) / n_steps) * np.sqrt(1 - _SQUARE_MEMORY**step) / (1 - _MEAN_MEMORY**step)
         for name, slope in slopes.items():
             means[name] += (1 - _MEAN_MEMORY) * (slope - means[name])
@@ -51,10 +52,15 @@ def tuned_scales(points: Points, energies: Floats, uncertainties: Floats) -> Sca
     return scales
 
 
+def dots_of(points: Points) -> Blocks:
+    """The dot products of every two compounds' parts, which no scale changes."""
+    return Parts(with_relatives(points.blocks, points.relatives), points.relatives).dot(points.blocks)
+
+
 def first_scales(blocks: Blocks) -> Scales:
     """A start that favours no feature: typical compounds are about one length scale apart."""
     scales = {name: np.log([FIRST_AMPLITUDE_EV_ATOM]) for name in TERMS}
-    for name in ("trend", *filter(None, (term.smooth_in for term in TERMS.values()))):
+    for name in ("trend", *SMOOTH):
         n_columns = blocks[name].shape[1]
         scales[name] = np.full(n_columns, -0.5 * np.log(n_columns))
     return scales | {"size": np.zeros(blocks["size"].shape[1]), "noise": np.log([FIRST_NUGGET_EV_ATOM, 1])}
@@ -65,38 +71,16 @@ def noises(blocks: Blocks, uncertainties: Floats, scales: Scales) -> Floats:
     return (np.exp(scales["noise"])[:, None] * [size_of(blocks, scales), uncertainties]) ** 2
 
 
-def extra_variance(misses: Floats, variances: Floats) -> Floats:
-    """What brings a row within OUTLYING_DEVIATIONS of the others. The wilder it is, the less it then moves them."""
-    return np.maximum((misses / OUTLYING_DEVIATIONS) ** 2 - variances, 0)
-
-
-def inverse_root(matrix: np.ndarray, diagonal: Floats) -> Floats:
-    """The triangle R for which RᵀR is the inverse of a covariance with variances added to its diagonal."""
-    from scipy.linalg import cholesky, lapack
-
-    total = matrix.T.astype(float)
-    total[np.diag_indices_from(total)] += diagonal
-    return lapack.dtrtri(cholesky(total, lower=True, overwrite_a=True, check_finite=False), True, overwrite_c=True)[0]
-
-
-def leave_one_out(root: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """With P the inverse covariance: the weights w = P y, and P's diagonal.
-
-    Leaving row i out misses it by w_i / P_ii, with a variance of 1 / P_ii.
-    """
-    return root.T @ (root @ targets), np.einsum("ij,ij->j", root, root)
-
-
 def loss_of(
     blocks: Blocks, targets: Floats, uncertainties: Floats, extra: Floats, scales: Scales
 ) -> tuple[float, Scales, Floats]:
-    """The loss, its slope along each scale, and the rows' next extra variances."""
+    """The loss, its slope along each scale, and the rows' next extra variances. Parts are given as `dots_of`."""
     size, trend = size_of(blocks, scales), stretched(blocks, "trend", scales)
-    factors, terms, fading = dot_products(blocks, blocks), {}, {}
+    sizes, terms, fading = np.outer(size, size), {}, {}
     for name, term in TERMS.items():
-        terms[name] = product(name, [np.outer(size, size), *(factors[part] for part in term.parts)], scales)
+        terms[name] = product(name, [sizes, *(blocks[part] for part in term.parts)], scales)
         if term.smooth_in:
-            distance = distances(*[stretched(blocks, term.smooth_in, scales)] * 2)
+            distance = distances(stretched(blocks, term.smooth_in, scales))
             fading[term.smooth_in] = terms[name] * np.exp(-distance)
             terms[name] = fading[term.smooth_in] * (1 + distance)
     shared, noise = sum(terms.values()), noises(blocks, uncertainties, scales)
@@ -110,7 +94,8 @@ def loss_of(
     on_miss = (DEGREES_OF_FREEDOM + 1) * misses / spread
     on_variance = DEGREES_OF_FREEDOM * ((DEGREES_OF_FREEDOM + 1) / spread - 1 / variances) / 2
     on_precision = -(on_miss * weights + on_variance) / precisions**2
-    inverse = root.T.astype(np.float32) @ root.astype(np.float32)
+    rounded = root.astype(np.float32)
+    inverse = rounded.T @ rounded
     through_weights = np.outer(inverse @ (on_miss / precisions / 2).astype(np.float32), weights.astype(np.float32))
     pull = -((inverse * on_precision.astype(np.float32)) @ inverse + through_weights + through_weights.T)
 

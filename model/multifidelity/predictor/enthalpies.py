@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hessdb.model.multifidelity.correction.measured import WIDTH_IN_DEVIATIONS, Estimates, Measured
-from hessdb.model.multifidelity.correction.tuning import extra_variance
+from hessdb.model.multifidelity.correction.posterior import extra_variance
 from hessdb.model.multifidelity.predictor.measurements import Fluids
 from hessdb.model.multifidelity.prior.library import Library
 from hessdb.model.numerics.arrays import Floats, Integers

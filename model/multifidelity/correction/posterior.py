@@ -1,0 +1,51 @@
+"""The linear algebra of a Gaussian process, with P for the inverse of its covariance.
+
+Leaving row i out misses it by w_i / P_ii, with a variance of 1 / P_ii, where w = P y are the weights.
+"""
+
+import numpy as np
+
+from hessdb.model.numerics.arrays import Floats
+
+OUTLYING_DEVIATIONS = 3.0
+_SMALLEST_HALF = 24  # rows, below which matrix products gain nothing
+
+
+def inverse_root(matrix: np.ndarray, diagonal: Floats) -> Floats:
+    """The triangle R for which RᵀR is the inverse of a covariance with variances added to its diagonal."""
+    root = matrix.astype(float)
+    root[np.diag_indices_from(root)] += diagonal
+    _invert_root(root)
+    return root
+
+
+def _invert_root(matrix: Floats) -> None:
+    """In place and by halves. SciPy's routines are no faster, and would stop every other thread while they ran."""
+    half = len(matrix) // 2
+    if half < _SMALLEST_HALF:
+        matrix[:] = np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
+        return
+    first, across, second = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
+    _invert_root(first)
+    factor = across @ first.T
+    second -= factor @ factor.T
+    _invert_root(second)
+    across[:], matrix[:half, half:] = second @ (factor @ -first), 0
+
+
+def leave_one_out(root: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The weights, and P's diagonal."""
+    return root.T @ (root @ targets), np.einsum("ij,ij->j", root, root)
+
+
+def extra_variance(misses: Floats, variances: Floats) -> Floats:
+    """What brings a row within OUTLYING_DEVIATIONS of the others. The wilder it is, the less it then moves them."""
+    return np.maximum((misses / OUTLYING_DEVIATIONS) ** 2 - variances, 0)
+
+
+def with_extra(root: Floats, weights: Floats, precisions: Floats, extra: Floats) -> tuple[Floats, Floats]:
+    """What `leave_one_out` becomes when a few rows have extra variance, by Woodbury's identity."""
+    rows = np.flatnonzero(extra)
+    across = root[:, rows].T @ root
+    gains = np.linalg.solve(across[:, rows] + np.diag(1 / extra[rows]), across)
+    return weights - weights[rows] @ gains, precisions - np.einsum("ij,ij->j", across, gains)

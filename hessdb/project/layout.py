@@ -17,6 +17,7 @@ RAW = Path("data/raw")
 INGESTED = Path("data/ingested")
 SNAPSHOT = Path("data/snapshot")
 PRETRAINED = Path("data/pretrained")
+FITS = Path(".dvc/tmp/hessdb/fits")  # kept between builds to save time; ignored by git and DVC, and safe to delete
 RESULTS = Path("data/results")
 DATABASE = Path("data/hess.duckdb")
 STAMP = Path("data/hess.stamp")  # stands for the database in dvc.lock

@@ -3,7 +3,9 @@
 from hessdb.model.estimators import estimator_of
 from hessdb.model.evaluation.splits import Folds
 from hessdb.model.evaluation.training import Training
-from hessdb.project.layout import PRETRAINED, RESULTS, SNAPSHOT, Params
+from hessdb.model.numerics.memory import Memory
+from hessdb.project.installation import MIRROR
+from hessdb.project.layout import FITS, PRETRAINED, RESULTS, SNAPSHOT, Params
 from hessdb.schema.storage.snapshot import Snapshot
 from hessdb.stages._results import write_parity_plot, write_results
 
@@ -12,6 +14,8 @@ def run(params: Params, name: str) -> None:
     estimator, snapshot = estimator_of(params["models"][name]), Snapshot(SNAPSHOT)
     (folder := RESULTS / name).mkdir(parents=True, exist_ok=True)
     stability, pretrained = snapshot.derived(RESULTS / "stability"), PRETRAINED / estimator.estimator
-    tables = estimator.train(Training(name, Folds(**params["folds"]), snapshot, stability, pretrained, folder))
+    memory = Memory(FITS / name, code=(MIRROR / "estimators" / estimator.estimator).read_bytes())
+    tables = estimator.train(Training(name, Folds(**params["folds"]), snapshot, stability, pretrained, folder, memory))
+    memory.forget_unused()
     write_results(name, tables, snapshot)
     write_parity_plot(name, tables["predictions"])

@@ -11,7 +11,6 @@ from pydantic import Field
 
 from hessdb.model.evaluation.scores import metrics_of
 from hessdb.model.evaluation.training import Estimator, Tables, Training
-from hessdb.model.multifidelity.correction.ranges import Correction
 from hessdb.model.multifidelity.existence.classifier import Existence
 from hessdb.model.multifidelity.predictor.fitted import Multifidelity
 from hessdb.model.multifidelity.predictor.measurements import measured_rows
@@ -26,7 +25,9 @@ from hessdb.model.multifidelity.predictor.storage import save_model
 from hessdb.model.multifidelity.predictor.tables import tables_of
 from hessdb.model.multifidelity.predictor.validation import Knowledge
 from hessdb.model.multifidelity.prior.committee import Prior
+from hessdb.model.numerics.arrays import Flags
 from hessdb.model.numerics.chunks import in_parallel
+from hessdb.schema.chemistry.compositions import compositions_of, joined
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER, BY_ELECTRONEGATIVITY
 
 DATASET = "experiment"
@@ -39,10 +40,10 @@ class CorrectedDft(Estimator):
     def train(self, training: Training) -> Tables:
         snapshot, folds, labels = training.snapshot, training.folds, {"model": training.name, "dataset": DATASET}
         pretrained = snapshot.derived(training.pretrained)
-        knowledge, rows = (
-            Knowledge.of(snapshot, Prior.load(pretrained), Existence.load(pretrained)),
-            measured_rows(snapshot),
-        )
+        prior, memory, rows = Prior.load(pretrained), training.memory, measured_rows(snapshot)
+        binaries = compositions_of(_binaries(prior.library.is_computed, self.max_count))
+        prepared = prior.prepared_for(joined([prior.library.compositions, binaries]), memory)
+        knowledge = Knowledge.of(snapshot, prepared, Existence.load(pretrained))._replace(memory=memory)
         held_out = pd.concat(held_out_predictions(rows, knowledge, split, folds) for split in SPLITS)
         held_out = held_out.reset_index(drop=True).assign(**labels)
         scored = held_out[~held_out["exists"]].dropna(subset="reference_ev_atom")
@@ -56,7 +57,8 @@ class CorrectedDft(Estimator):
         model, scores = in_parallel(lambda job: job(), jobs)
         save_model(model, training.folder, pretrained)
         reported = pd.Index(snapshot.table("compounds")["formula"])
-        predictions, stability = tables_of(model, reported.union(_binaries(model.correction, self.max_count)).tolist())
+        keys = reported.union(_binaries(model.correction.is_supported, self.max_count))
+        predictions, stability = tables_of(model, keys.tolist())
         stability["is_reported"] |= stability["formula"].isin(reported)  # such as a value that was not believed
         measured = predictions["formula"].map(rows.set_index("formula")["formation_energy_ev_atom"])
         is_disputed = (measured - predictions["formation_energy_ev_atom"]).abs() > DISPUTED_EV_ATOM
@@ -73,9 +75,8 @@ class CorrectedDft(Estimator):
         }
 
 
-def _binaries(correction: Correction, max_count: int) -> pd.Index:
+def _binaries(is_supported: Flags, max_count: int) -> pd.Index:
     """The key of every AmBn of the supported elements."""
-    is_supported = correction.is_supported
     symbols = [symbol for symbol in BY_ELECTRONEGATIVITY if is_supported[ATOMIC_NUMBER[symbol]]]
     counts = {count: str(count) if count > 1 else "" for count in range(1, max_count + 1)}
     ratios = [(counts[m], counts[n]) for m, n in product(counts, repeat=2) if gcd(m, n) == 1]

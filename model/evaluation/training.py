@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from hessdb.model.evaluation.splits import Folds
+from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.schema.plumbing.sections import Section
 from hessdb.schema.storage.snapshot import Snapshot
 
@@ -20,6 +21,7 @@ class Training(NamedTuple):
     stability: Path  # the results of that stage
     pretrained: Path  # what the stage `pretrain` made for this estimator, if anything
     folder: Path  # for files of the model's own
+    memory: Memory = NO_MEMORY
 
 
 class Estimator(Section):

@@ -16,7 +16,7 @@ Tree = dict[str, Any]  # of arrays and further trees
 
 def save_arrays(path: Path, tree: Tree) -> None:
     """Nested names are joined by slashes."""
-    np.savez(path, allow_pickle=False, **_flattened(tree))
+    np.savez(path, allow_pickle=False, **flattened(tree))
 
 
 def load_arrays(path: Path) -> Tree:
@@ -43,8 +43,8 @@ def load_constants(path: Path, kind: type[Constants]) -> Constants:
     return kind(**stored)
 
 
-def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Tree:
+def flattened(tree: Mapping[str, Any], prefix: str = "") -> Tree:
     arrays: Tree = {}
     for name, value in tree.items():
-        arrays |= _flattened(value, f"{prefix}{name}/") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
+        arrays |= flattened(value, f"{prefix}{name}/") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
     return arrays

@@ -14,6 +14,7 @@ from hessdb.model.multifidelity.correction.points import Points
 from hessdb.model.multifidelity.correction.posterior import extra_variance, inverse_root, leave_one_out, with_extra
 from hessdb.model.multifidelity.correction.tuning import noises, tuned_scales
 from hessdb.model.numerics.arrays import Flags, Floats, Singles
+from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.numerics.storing import Tree
 from hessdb.model.trees.forest import Forest
 
@@ -32,15 +33,19 @@ class Shape(NamedTuple):
     forest: Forest
 
     @classmethod
-    def fit(cls, points: Points, energies: Floats, uncertainties: Floats) -> Self:
-        from sklearn.ensemble import ExtraTreesRegressor
+    def fit(cls, points: Points, energies: Floats, uncertainties: Floats, memory: Memory = NO_MEMORY) -> Self:
+        def learnt() -> Tree:
+            return cls(tuned_scales(points, energies, uncertainties), _forest(points, energies, uncertainties)).arrays()
 
-        trees = ExtraTreesRegressor(
-            N_TREES, max_features=FEATURES_A_SPLIT, min_samples_split=FEWEST_ROWS_A_SPLIT, random_state=0
-        )
-        trust = 1 / (FOREST_NOISE_VARIANCE + uncertainties**2)
-        trees.fit(_forest_inputs(points.blocks), (energies - points.base).round(DECIMALS), trust)
-        return cls(tuned_scales(points, energies, uncertainties), Forest.of_bagging(trees))
+        inputs = {"points": points._asdict(), "energies": energies, "uncertainties": uncertainties}
+        return cls.of(memory.recall(inputs, learnt))
+
+    def arrays(self) -> Tree:
+        return {"scales": self.scales, "forest": self.forest._asdict()}
+
+    @classmethod
+    def of(cls, arrays: Tree) -> Self:
+        return cls(arrays["scales"], Forest(**arrays["forest"]))
 
 
 @dataclass(frozen=True)
@@ -56,23 +61,40 @@ class Process:
 
     @classmethod
     def fit(
-        cls, shape: Shape, points: Points, energies: Floats, uncertainties: Floats, constants: CorrectionConstants
+        cls,
+        shape: Shape,
+        points: Points,
+        energies: Floats,
+        uncertainties: Floats,
+        constants: CorrectionConstants,
+        memory: Memory = NO_MEMORY,
     ) -> Self:
         blocks = with_relatives(points.blocks, points.relatives)
-        total, likeness = _covariance(Kernel(blocks, points.relatives, shape.scales), points.blocks)
-        noise = noises(blocks, uncertainties, shape.scales).sum(axis=0)
-        root = inverse_root(total, noise)
-        weights, precisions = leave_one_out(root, energies - points.base)
-        extra = extra_variance(weights / precisions, 1 / precisions)
-        weights, precisions = with_extra(root, weights, precisions, extra)
-        misses = (weights / precisions).astype(np.float32)
 
-        np.fill_diagonal(likeness, 0)
-        least = np.quantile(likeness.max(axis=1), UNFAMILIAR_SHARE)
-        risks = risks_of(points.doubts, size_of(blocks, shape.scales), likeness, np.abs(misses), constants)
-        width_weights = calibrated_weights(risks, np.abs(misses), points.family)
-        widths = (risks * width_weights[points.family]).sum(axis=1)
-        return cls(shape, blocks, noise + extra, weights.astype(np.float32), misses, widths, width_weights, least)
+        def learnt() -> Tree:
+            total, likeness = _covariance(Kernel(blocks, points.relatives, shape.scales), points.blocks)
+            noise = noises(blocks, uncertainties, shape.scales).sum(axis=0)
+            root = inverse_root(total, noise)
+            weights, precisions = leave_one_out(root, energies - points.base)
+            extra = extra_variance(weights / precisions, 1 / precisions)
+            weights, precisions = with_extra(root, weights, precisions, extra)
+            misses = (weights / precisions).astype(np.float32)
+
+            np.fill_diagonal(likeness, 0)
+            least = np.quantile(likeness.max(axis=1), UNFAMILIAR_SHARE)
+            risks = risks_of(points.doubts, size_of(blocks, shape.scales), likeness, np.abs(misses), constants)
+            width_weights = calibrated_weights(risks, np.abs(misses), points.family)
+            return {
+                "noise": noise + extra,
+                "weights": weights.astype(np.float32),
+                "misses": misses,
+                "widths": (risks * width_weights[points.family]).sum(axis=1),
+                "width_weights": width_weights,
+                "least_likeness": least,
+            }
+
+        inputs = {"points": points._asdict(), "energies": energies, "uncertainties": uncertainties}
+        return cls(shape, blocks, **memory.recall(inputs | {"scales": shape.scales}, learnt))
 
     def predict(self, points: Points, constants: CorrectionConstants) -> tuple[Floats, Floats, Flags]:
         """The energies, the half-widths of their intervals, and which are unlike every training compound."""
@@ -106,12 +128,11 @@ class Process:
         return inverse_root(_covariance(Kernel(self.blocks, {}, self.shape.scales), self.blocks)[0], self.noise)
 
     def arrays(self) -> Tree:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        return arrays | {"shape": {"scales": self.shape.scales, "forest": self.shape.forest._asdict()}}
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"shape": self.shape.arrays()}
 
     @classmethod
     def of(cls, arrays: Tree) -> Self:
-        shape: Tree = {"shape": Shape(arrays["shape"]["scales"], Forest(**arrays["shape"]["forest"]))}
+        shape: Tree = {"shape": Shape.of(arrays["shape"])}
         return cls(**arrays | shape)
 
 
@@ -126,6 +147,16 @@ def _covariance(kernel: Kernel, blocks: Blocks) -> Singles:
     for part in _slices(n_rows):
         both[0, part], both[1, part] = kernel.covariance({name: block[part] for name, block in blocks.items()})
     return both
+
+
+def _forest(points: Points, energies: Floats, uncertainties: Floats) -> Forest:
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    trees = ExtraTreesRegressor(
+        N_TREES, max_features=FEATURES_A_SPLIT, min_samples_split=FEWEST_ROWS_A_SPLIT, random_state=0
+    )
+    trust = 1 / (FOREST_NOISE_VARIANCE + uncertainties**2)
+    return Forest.of_bagging(trees.fit(_forest_inputs(points.blocks), (energies - points.base).round(DECIMALS), trust))
 
 
 def _forest_inputs(blocks: Blocks) -> Singles:

@@ -1,9 +1,10 @@
 """The part that is fitted to measurements: from DFT's evidence to an enthalpy, its interval and its caveat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from hessdb.model.multifidelity.prior.features import is_described
 from hessdb.model.multifidelity.prior.learner import Evidence
 from hessdb.model.multifidelity.prior.library import Library, occurs
 from hessdb.model.numerics.arrays import Flags, Floats, Integers
+from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.numerics.storing import load_arrays, load_constants, save_arrays, save_constants
 from hessdb.schema.chemistry.compositions import Compositions, rows_of
 from hessdb.schema.chemistry.periodic import SYMBOLS
@@ -46,7 +48,12 @@ class Correction:
 
     @classmethod
     def fit(
-        cls, measured: Measured, evidence: Evidence, library: Library, is_blind: bool = False
+        cls,
+        measured: Measured,
+        evidence: Evidence,
+        library: Library,
+        is_blind: bool = False,
+        memory: Memory = NO_MEMORY,
     ) -> tuple["Correction", Measured, Estimates]:
         """The correction; the values that it believed; and for each of those, the estimate from all the others.
 
@@ -60,26 +67,31 @@ class Correction:
         model = cls(
             library.table, oxidation_states(), library.is_computed, library.is_computed, cuts, {}, CorrectionConstants()
         )
-        views = (False, True) if np.isfinite(evidence.own).any() else (False,)
+        views = (False, True) if evidence.has_own.any() else (False,)
         points = {own: model._points(measured.compositions, evidence if own else evidence.blind()) for own in views}
-        shapes = {
-            part: Shape.fit(points[part[1]].rows(rows), literature.energy[rows], literature.uncertainty[rows])
-            for part, rows in model._training_rows(literature, views)
-        }
+        parts = list(product(range(len(cuts) + 1), views))
 
-        def fitted_to(values: Measured) -> Correction:
-            processes = {}
-            for part, rows in model._training_rows(values, views):
-                known = points[part[1]].rows(rows), values.energy[rows], values.uncertainty[rows]
-                processes[part] = Process.fit(shapes[part], *known, model.constants)
+        def rows_for(part: Part, values: Measured) -> tuple[Points, Floats, Floats]:
+            rows = model._training_rows(part, values)
+            return points[part[1]].rows(rows), values.energy[rows], values.uncertainty[rows]
+
+        shapes = {part: Shape.fit(*rows_for(part, literature), memory) for part in parts}
+
+        def fitted_to(values: Measured, wanted: Iterable[Part]) -> Correction:
+            processes = {
+                part: Process.fit(shapes[part], *rows_for(part, values), model.constants, memory) for part in wanted
+            }
             is_measured = occurs(values.compositions.z[np.isfinite(values.energy)])
             return replace(model, is_measured=is_measured, processes=processes)
 
-        if has_literature and measured.is_from_lab.any():
-            expected, width, _ = fitted_to(literature).predict(measured.compositions, evidence)
-            measured = measured.as_published(measured.is_from_lab & is_absurd(measured.energy, expected, width))
-        model = fitted_to(measured)
-        return model, measured, model._left_out(measured, evidence, views)
+        if has_literature and (is_lab := measured.is_from_lab).any():
+            lab, of_lab = measured.rows(is_lab), evidence.rows(is_lab)
+            judge = fitted_to(measured.as_published(is_lab), sorted(set(model._parts(lab.compositions, of_lab))))
+            is_rejected = is_lab.copy()
+            is_rejected[is_lab] = is_absurd(lab.energy, *judge.predict(lab.compositions, of_lab)[:2])
+            measured = measured.as_published(is_rejected)
+        model = fitted_to(measured, parts)
+        return model, measured, model._left_out(measured, evidence)
 
     @property
     def is_supported(self) -> Flags:
@@ -89,10 +101,8 @@ class Correction:
         z = compositions.z
         energy, width = np.full((2, len(z)), np.nan)
         is_unfamiliar = np.zeros(len(z), dtype=bool)
-        is_inert: Any = are_among(z, self.constants.inert).any(axis=1) & ~are_among(z, self.constants.oxidisers).any(
-            axis=1
-        )
-        is_inert &= np.isnan(evidence.own).all(axis=1)
+        is_oxidised = are_among(z, self.constants.oxidisers).any(axis=1)
+        is_inert = are_among(z, self.constants.inert).any(axis=1) & ~is_oxidised & ~evidence.has_own
         for process, rows, points in self._asked(compositions, evidence, ~is_inert):
             energy[rows], width[rows], is_unfamiliar[rows] = process.predict(points, self.constants)
         caveats = self._caveats(z, is_unfamiliar)
@@ -109,8 +119,8 @@ class Correction:
     def _asked(
         self, compositions: Compositions, evidence: Evidence, among: Flags | bool
     ) -> Iterator[tuple[Process, Flags, Points]]:
-        evidence = evidence if (0, True) in self.processes else evidence.blind()
-        ranges, has_own = self._ranges(compositions), np.isfinite(evidence.own).any(axis=1)
+        evidence = evidence if any(sees_own for _, sees_own in self.processes) else evidence.blind()
+        ranges, has_own = self._ranges(compositions), evidence.has_own
         is_supported = self.is_supported[compositions.z].all(axis=1) & among
         for (number, sees_own), process in self.processes.items():
             if (rows := is_supported & (ranges == number) & (has_own == sees_own)).any():
@@ -122,17 +132,18 @@ class Correction:
     def _ranges(self, compositions: Compositions) -> Integers:
         return np.searchsorted(self.cuts, places_of(compositions), side="right")
 
-    def _training_rows(self, measured: Measured, views: tuple[bool, ...]) -> Iterator[tuple[Part, Flags]]:
-        ranges = self._ranges(measured.compositions)
-        for number in range(len(self.cuts) + 1):
-            for sees_own in views:
-                yield (number, sees_own), (ranges == number) & np.isfinite(measured.energy)
+    def _parts(self, compositions: Compositions, evidence: Evidence) -> Iterator[Part]:
+        """The one that answers for each composition."""
+        return zip(self._ranges(compositions).tolist(), evidence.has_own.tolist(), strict=True)
 
-    def _left_out(self, measured: Measured, evidence: Evidence, views: tuple[bool, ...]) -> Estimates:
-        has_own = np.isfinite(evidence.own).any(axis=1)
+    def _training_rows(self, part: Part, measured: Measured) -> Flags:
+        return (self._ranges(measured.compositions) == part[0]) & np.isfinite(measured.energy)
+
+    def _left_out(self, measured: Measured, evidence: Evidence) -> Estimates:
         energy, width = np.full((2, len(measured.energy)), np.nan)
-        for part, rows in self._training_rows(measured, views):
-            process, is_its = self.processes[part], rows & (has_own == part[1])
+        for part, process in self.processes.items():
+            rows = self._training_rows(part, measured)
+            is_its = rows & (evidence.has_own == part[1])
             energy[is_its] = measured.energy[is_its] - process.misses[is_its[rows]]
             width[is_its] = process.widths[is_its[rows]]
         return Estimates(energy, width, np.full(len(energy), None))

@@ -24,6 +24,7 @@ from hessdb.model.multifidelity.predictor.verdicts import Standing, Verdicts
 from hessdb.model.multifidelity.prior.committee import Prior
 from hessdb.model.numerics.arrays import Flags, Floats, Integers
 from hessdb.model.numerics.chunks import in_chunks
+from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.stability.hull import Decomposition, Hull
 from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of
 
@@ -69,13 +70,14 @@ class Multifidelity:
         fluids: Fluids,
         prior: Prior,
         existence: Existence,
+        memory: Memory = NO_MEMORY,
         around: Compositions | None = None,
     ) -> Self:
         """With `around`, only those compositions can be asked about, which saves placing all the other phases."""
         library = prior.library
         is_blind = around is not None and not library.holds(around).any()
         evidence = prior.evidence(measured.compositions)
-        correction, measured, left_out = Correction.fit(measured, evidence, library, is_blind)
+        correction, measured, left_out = Correction.fit(measured, evidence, library, is_blind, memory)
         known, unfitted = best_known(measured, left_out, fluids), Verdicts(*np.zeros(len(Verdicts._fields)))
         model = cls(prior, existence, correction, known, known, unfitted, EnthalpyConstants())
 

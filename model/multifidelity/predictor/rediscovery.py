@@ -24,7 +24,10 @@ TOP = 100
 
 
 def hidden_and_ranked(knowledge: Knowledge, seed: int) -> tuple[Compositions, Compositions, pd.DataFrame]:
-    """The compositions to hide; those to rank; and for each of the latter its `size`, `weight` and `is_hit`."""
+    """The compositions to hide; those to rank; and for each of the latter its `size`, `weight` and `is_hit`.
+
+    One that only a measurement reports has no weight. So the compositions are the same with any lab file.
+    """
     library, distances = knowledge.prior.library, knowledge.existence.distances
     rng, most = np.random.default_rng(seed), int(UNREPORTED_A_COMPOUND * np.isfinite(distances).sum())
     sizes, is_small = (
@@ -35,9 +38,8 @@ def hidden_and_ranked(knowledge: Knowledge, seed: int) -> tuple[Compositions, Co
     parts, weights = [rows_of(library.compositions, hidden)], [np.ones(len(hidden))]
     for size in SIZES.values():
         grid, weight = _grid(library, size, most, rng)
-        is_unreported = ~library.holds(grid) & ~_has_twin(grid, knowledge.measured.compositions)
-        parts.append(rows_of(grid, is_unreported))
-        weights.append(np.full(is_unreported.sum(), weight))
+        parts.append(unreported := rows_of(grid, ~library.holds(grid)))
+        weights.append(np.where(_has_twin(unreported, knowledge.measured.compositions), 0, weight))
     ranked = joined(parts)
     twin = library.neighbours(ranked, 0).row[:, 0]
     about = {"size": np.count_nonzero(ranked.z, axis=1), "weight": np.concatenate(weights)}
@@ -47,7 +49,8 @@ def hidden_and_ranked(knowledge: Knowledge, seed: int) -> tuple[Compositions, Co
 def rediscovery_scores(knowledge: Knowledge, seed: int) -> dict[str, float]:
     hidden, ranked, rows = hidden_and_ranked(knowledge, seed)
     blinded = knowledge.unmeasured(_has_twin(knowledge.measured.compositions, hidden)).uncomputed(hidden)
-    model = Multifidelity.fit(*blinded._replace(fluids=knowledge.fluids.outside(hidden)), around=ranked)
+    prior, fluids = blinded.prior.prepared_for(ranked, knowledge.memory), knowledge.fluids.outside(hidden)
+    model = Multifidelity.fit(*blinded._replace(prior=prior, fluids=fluids), around=ranked)
     return scores_of_ranking(rows, model.judge(ranked, model.enthalpies(ranked))[0].probability)
 
 
@@ -55,9 +58,8 @@ def scores_of_ranking(rows: pd.DataFrame, probability: Floats) -> dict[str, floa
     """A composition without an answer comes last."""
     from sklearn.metrics import average_precision_score
 
-    rows = rows.assign(probability=np.nan_to_num(probability)).sort_values(
-        "probability", ascending=False, kind="stable"
-    )
+    rows = rows.assign(probability=np.nan_to_num(probability))
+    rows = rows[rows["weight"] > 0].sort_values("probability", ascending=False, kind="stable")
     scores: dict[str, float] = {}
     for name, size in SIZES.items():
         part = rows[rows["size"] == size]

@@ -2,7 +2,6 @@
 the kernel's scales, the correction, the intervals, the hull of competitors and the verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from hessdb.model.multifidelity.predictor.measurements import Fluids, fluids_of,
 from hessdb.model.multifidelity.prior.committee import Prior
 from hessdb.model.numerics.arrays import Flags, Integers
 from hessdb.model.numerics.chunks import in_parallel
+from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.schema.chemistry.compositions import Compositions, rows_of
 from hessdb.schema.storage.snapshot import Snapshot
 
@@ -25,6 +25,7 @@ class Knowledge(NamedTuple):
     fluids: Fluids
     prior: Prior
     existence: Existence
+    memory: Memory = NO_MEMORY
 
     @classmethod
     def of(cls, snapshot: Snapshot, prior: Prior, existence: Existence) -> "Knowledge":
@@ -36,8 +37,8 @@ class Knowledge(NamedTuple):
 
     def uncomputed(self, hidden: Compositions) -> "Knowledge":
         """Without some compositions and their twins in any DFT source."""
-        library = self.prior.library.without(self.prior.library.twins_of(hidden))
-        return self._replace(prior=replace(self.prior, library=library), existence=self.existence.on(library))
+        prior = self.prior.without(self.prior.library.twins_of(hidden))
+        return self._replace(prior=prior, existence=self.existence.on(prior.library))
 
 
 class HeldOut(NamedTuple):

@@ -48,6 +48,10 @@ class Evidence(NamedTuple):
         """Above each source's own hull."""
         return self.own - self.hull
 
+    @property
+    def has_own(self) -> Flags:
+        return np.any(np.isfinite(self.own), axis=1)
+
     def blind(self) -> "Evidence":
         return self._replace(own=np.full_like(self.own, np.nan))
 

@@ -11,6 +11,7 @@ from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.storage.snapshot import Snapshot
 
 IS_BINARY = "regexp_full_match(formula, '([A-Z][a-z]?[0-9]*){2}')"
+_STABLE_IN_MP = [("source", "==", "mp"), ("is_stable", "==", True)]
 
 
 class Dataset(NamedTuple):
@@ -46,10 +47,10 @@ def binaries_in(snapshot: Snapshot, rows: str) -> pd.Series:
 
 
 def stable_mp_binaries(snapshot: Snapshot, stability: Path) -> pd.Series:
-    hull = pd.read_parquet(stability / "stability.parquet", columns=["formula", "source", "is_stable"])
+    hull = pd.read_parquet(stability / "stability.parquet", columns=["formula"], filters=_STABLE_IN_MP)
     energies = binaries_in(snapshot, "energies WHERE source = 'mp'")
-    return energies[energies.index.isin(hull["formula"][hull["is_stable"] & (hull["source"] == "mp")])]
+    return energies[energies.index.intersection(pd.Index(hull["formula"]), sort=False)]
 
 
 def without_twins(energies: pd.Series, hidden: pd.Index) -> pd.Series:
-    return energies[~energies.index.isin(twin_pairs(hidden, energies.index)["twin"])]
+    return energies.drop(twin_pairs(hidden, energies.index)["twin"].unique())

@@ -10,14 +10,15 @@ from tqdm import tqdm
 
 from hessdb.model.binaries.datasets import Dataset
 from hessdb.model.binaries.features import FeatureSpace
+from hessdb.model.binaries.vetting import is_absurd
 from hessdb.model.evaluation.scores import metrics_of, value_of
 from hessdb.model.evaluation.splits import Folds, folds_by_composition
 from hessdb.model.evaluation.training import Tables
+from hessdb.model.numerics.chunks import in_parallel
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.twins import twin_groups
 
 MIN_ROWS = 10  # fewer would not outnumber a formula's choices
-ABSURD_EV_ATOM = 1.0  # two to eight times these models' own errors
 
 
 class Fitted(NamedTuple):
@@ -59,13 +60,16 @@ class Validation:
     ) -> None:
         self.name, self.dataset, self.space = name, dataset, space
         self.features = space.features_of(dataset.train.index.append(dataset.test.index))
-        self.fits: list[tuple[Round, Fitted | None]] = []
         rounds = list(rounds_of(dataset.train, folds, forward))
-        for round_ in tqdm(rounds, f"{name} on {dataset.name}", unit="fit", delay=2, leave=False):
-            seen = round_.seen[round_.seen.isin(self.features.index)]
-            seen = self._without_absurd(seen, fit)
+
+        def fit_of(round_: Round) -> tuple[Round, Fitted | None]:
+            seen = self._without_absurd(round_.seen.intersection(self.features.index, sort=False))
             fitted = fit(self.features.loc[seen], dataset.train[seen], space) if len(seen) >= MIN_ROWS else None
-            self.fits.append((round_._replace(seen=seen), fitted))
+            progress.update()
+            return round_._replace(seen=seen), fitted
+
+        with tqdm(None, f"{name} on {dataset.name}", len(rounds), unit="fit", delay=2, leave=False) as progress:
+            self.fits = in_parallel(fit_of, rounds)
 
     @property
     def final(self) -> Fitted | None:
@@ -98,20 +102,16 @@ class Validation:
     def labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.assign(model=self.name, dataset=self.dataset.name)
 
-    def _without_absurd(self, seen: pd.Index, fit: Fitter) -> pd.Index:
-        """Without the lab values that a fit to the literature alone grossly contradicts."""
-        is_from_lab, energies = seen.isin(self.dataset.from_labs), self.dataset.train
-        from_labs, published = seen[is_from_lab], seen[~is_from_lab]
-        if from_labs.empty or len(published) < MIN_ROWS:
+    def _without_absurd(self, seen: pd.Index) -> pd.Index:
+        is_from_lab, energies = seen.isin(self.dataset.from_labs), self.dataset.train[seen]
+        if not is_from_lab.any() or (~is_from_lab).sum() < MIN_ROWS:
             return seen
-        judge = fit(self.features.loc[published], energies[published], self.space).model
-        misses = np.abs(judge.predict(self.features.loc[from_labs]) - energies[from_labs].to_numpy())
-        return seen.drop(from_labs[misses > ABSURD_EV_ATOM])
+        return seen.drop(seen[is_from_lab][is_absurd(self.features, energies[~is_from_lab], energies[is_from_lab])])
 
     def _predict(
         self, round_: Round, fitted: Fitted | None, reference: pd.Series, split: str, fold: int | None
     ) -> pd.DataFrame:
-        features = self.features[self.features.index.isin(reference.index)]
+        features = self.features.loc[self.features.index.intersection(reference.index, sort=False)]
         energies = fitted.model.predict(features) if fitted and len(features) else np.nan
         # Rounding hides the last bits, which depend on the processor and the number of threads.
         predicted = pd.Series(energies, features.index, dtype=float).reindex(reference.index).round(9)

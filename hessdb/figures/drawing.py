@@ -33,19 +33,21 @@ STYLE: dict[Any, Any] = {
 }
 
 TITLES = {
-    "paper_1d": "The paper's one term",
-    "paper_2d": "The paper's two terms",
+    "paper_1d": "Rebuilt descriptor, one term",
+    "paper_2d": "Rebuilt descriptors, two terms",
     "sisso_1d": "SISSO, one term",
     "sisso_2d": "SISSO, two terms",
     "sisso_3d": "SISSO, three terms",
-    "sisso_best": "Our best formula",
+    "sisso_best": "Bonding formula",
     "svr": "Support vector regression",
     "kernel_ridge": "Kernel ridge",
     "random_forest": "Random forest",
     "forest_with_structure": "Forest with structure",
     "forest_without_structure": "Forest without structure",
     "cgcnn": "Pretrained CGCNN",
-    "multifidelity": "Multifidelity",
+    "multifidelity": "Multifidelity model",
+    "mp": "Materials Project",
+    "oqmd": "OQMD",
 }
 
 _HOVER = "hover:"

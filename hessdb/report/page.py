@@ -1,74 +1,70 @@
 """Draw the figures and fill in the page."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import duckdb
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from latex2mathml.converter import convert
-from markupsafe import Markup
-from matplotlib.figure import Figure
-from tqdm import tqdm
 
-from hessdb.figures.drawing import spaced, styled, svg_of, title_of, unit_text
-from hessdb.report import analyses, hulls, parity, periodic
+from hessdb.figures.drawing import title_of, unit_text
+from hessdb.report import analyses, classes, findings, hulls, parity, periodic
+from hessdb.report.formulas import Glossary
+from hessdb.report.gallery import script_data, svg_file
+from hessdb.report.panel import Panel
 from hessdb.report.reader import Reader
+from hessdb.report.references import references, works_in
+from hessdb.report.typesetting import math, number
 
-# Each returns None where the database lacks what it shows, and is saved under its name.
-FIGURES: list[Callable[[Reader], Figure | None]] = [
+# Each gives no panels where the database lacks what it shows, and is saved under its name.
+FIGURES: list[Callable[[Reader], list[Panel]]] = [
+    parity.against_dft,
     parity.headline,
-    periodic.coverage,
-    periodic.errors,
     parity.experiment_against_mp,
     analyses.distributions,
     parity.learners,
     analyses.importances,
     analyses.key_features,
     parity.formulas,
+    analyses.descriptors,
     parity.trained_on_mp,
     analyses.forward,
-    analyses.descriptors,
-    analyses.descriptor_map,
+    classes.descriptor_map,
     parity.cgcnn,
     parity.binaries,
     parity.multifidelity,
+    periodic.errors,
     hulls.binary_hulls,
     hulls.ternary_hull,
+    periodic.coverage,
 ]
 
 
 def write_report(database: Path, folder: Path) -> None:
     # One thread, since float sums differ between runs on several.
     with duckdb.connect(database, read_only=True, config={"threads": 1}) as connection:
-        _write(Reader(connection), folder)
-
-
-def _write(data: Reader, folder: Path) -> None:
+        data = Reader(connection)
+        figures = {draw.__name__: panels for draw in FIGURES if (panels := draw(data))}
+        page = _page(data, figures)
     (folder / "figures").mkdir(parents=True, exist_ok=True)
-    figures = {}
-    with styled():
-        for draw in tqdm(FIGURES, "Drawing", unit="figure", disable=None, leave=False):
-            if figure := draw(data):
-                svg = svg_of(figure, draw.__name__)
-                (folder / "figures" / f"{draw.__name__}.svg").write_text(svg, encoding="utf-8")
-                figures[draw.__name__] = Markup(svg)
+    (folder / "index.html").write_text(page, encoding="utf-8")
+    for name, panels in figures.items():
+        (folder / "figures" / f"{name}.svg").write_text(svg_file(panels), encoding="utf-8")
+
+
+def _page(data: Reader, figures: dict[str, list[Panel]]) -> str:
     templates = Environment(
-        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    templates.filters |= {"math": _math, "number": _number, "title_of": title_of, "unit": unit_text}
-    templates.globals |= {"data": data, "figures": figures}
-    (folder / "index.html").write_text(templates.get_template("index.html").render(), encoding="utf-8")
-
-
-def _math(latex: str) -> Markup:
-    # Without this a name such as EN would be set as the product of E and N.
-    named = re.sub(r"(?<![\\A-Za-z])([A-Za-z]{2,})", r"\\mathrm{\1}", spaced(latex))
-    return Markup(convert(rf"\displaystyle {named}"))
-
-
-def _number(value: Any, decimals: int = 3) -> str:
-    if value is None:
-        return "–"
-    return (f"{value:,}" if isinstance(value, int) else f"{value:z,.{decimals}f}").replace("-", "−")
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
+    templates.filters |= {"math": math, "number": number, "title_of": title_of, "unit": unit_text, "works": works_in}
+    templates.globals |= {
+        "data": data,
+        "figures": figures,
+        "script_data": script_data,
+        "findings": findings,
+        "class_table": classes.class_table,
+        "settings": parity.SETTINGS,
+        "glossary": Glossary(data),
+        "references": references(data),
+    }
+    return templates.get_template("index.html").render()

@@ -1,110 +1,104 @@
 """Predicted against reference energies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import NamedTuple
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from hessdb.figures.drawing import COMPUTED, ENERGY, MEASURED, diagonal, panels, points, title_of
-from hessdb.model.evaluation.scores import value_of
+from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED, title_of
+from hessdb.report.compounds import draw_compounds, draw_doubtful
+from hessdb.report.findings import beside_dft, best_model, error
+from hessdb.report.panel import Axis, Panel
 from hessdb.report.reader import Reader
 
 FORMULAS = ("paper_1d", "paper_2d", "sisso_1d", "sisso_2d", "sisso_3d", "sisso_best")
-BOTH_SETS = {"test": ("MP", COMPUTED), "cv": ("Held out", MEASURED)}
-HELD_OUT = {"cv": ("Held out", MEASURED)}
+SETTINGS = {"cv": "With its own DFT values", "cv_no_dft": "Its DFT values hidden", "cv_system": "Its system unmeasured"}
 
 
-def headline(data: Reader) -> Figure | None:
-    models = data.models("paper", "paper_2d", "sisso_best")
-    return _parity(data, "paper", models, HELD_OUT, "Measured", size=4)
+class Kind(NamedTuple):
+    key: str
+    reference: str  # what it is scored against
+    colour: str
 
 
-def learners(data: Reader) -> Figure | None:
-    return _parity(data, "paper", data.models("paper", "svr", "kernel_ridge", "random_forest"), BOTH_SETS)
+HELD_OUT = Kind("Measured, held out", "Measured", MEASURED)
+BOTH_SETS = {"test": Kind("MP test set", "MP", COMPUTED), "cv": HELD_OUT}
+Plot = Sequence[tuple[Kind, pd.DataFrame]]
 
 
-def formulas(data: Reader) -> Figure | None:
-    return _parity(data, "paper", data.models("paper", *FORMULAS), BOTH_SETS)
+def against_dft(data: Reader) -> list[Panel]:
+    """The best model and the DFT sources, on the compounds that all of them have."""
+    if not (best := best_model(data)) or not (sources := beside_dft(data, best)):
+        return []
+    shared = reduce(pd.Index.intersection, (rows.index for rows in sources.values()))
+    found = {f"{title_of(best.model)}, held out": data.predictions(best.model, best.dataset, "cv")}
+    found |= {title_of(source): rows.assign(predicted=rows["dft"]) for source, rows in sources.items()}
+    kinds = [Kind("Compounds", "Measured", colour) for colour in (MEASURED, *[COMPUTED] * len(sources))]
+    plots = {title: [(kind, rows.loc[shared])] for kind, (title, rows) in zip(kinds, found.items(), strict=True)}
+    return _parity(plots, "mae", "Predicted or computed")
 
 
-def trained_on_mp(data: Reader) -> Figure | None:
-    splits = {"cv": ("MP", COMPUTED), "test": ("Measured", MEASURED)}
-    return _parity(data, "paper_mp", data.models("paper_mp"), splits, columns=2, size=3.2)
+def headline(data: Reader) -> list[Panel]:
+    return _of_models(data, "paper", data.models("paper", "paper_2d", "sisso_best"), {"cv": HELD_OUT})
 
 
-def cgcnn(data: Reader) -> Figure | None:
-    return _parity(data, "paper", data.models("paper", "cgcnn"), {"test": ("With a structure", MEASURED)}, "Measured")
+def learners(data: Reader) -> list[Panel]:
+    return _of_models(data, "paper", data.models("paper", "svr", "kernel_ridge", "random_forest"), BOTH_SETS)
 
 
-def binaries(data: Reader) -> Figure | None:
-    return _parity(data, "binaries", data.models("binaries"), HELD_OUT, "Measured")
+def formulas(data: Reader) -> list[Panel]:
+    return _of_models(data, "paper", data.models("paper", *FORMULAS), BOTH_SETS)
 
 
-def multifidelity(data: Reader) -> Figure | None:
-    splits = {
-        "cv": "With its own DFT values",
-        "cv_no_dft": "Its DFT values hidden",
-        "cv_system": "Its system unmeasured",
-    }
-    found = {title: data.predictions("multifidelity", "experiment", split) for split, title in splits.items()}
-    if not (found := {title: rows for title, rows in found.items() if len(rows)}):
-        return None
-    figure, grid = panels(len(found), height=3.45)
-    for axes, (title, rows) in zip(grid, found.items(), strict=True):
-        points(axes, rows.x, rows.y, rows.name, color=MEASURED, label=_error("mae", rows.y, rows.x))
-        axes.set(title=title, xlabel=f"Measured {ENERGY}", ylabel=f"Predicted {ENERGY}")
-        _scores_in_corner(axes)
-    diagonal(*grid)
-    return figure
+def trained_on_mp(data: Reader) -> list[Panel]:
+    splits = {"cv": Kind("MP, held out", "MP", COMPUTED), "test": Kind("Measured", "Measured", MEASURED)}
+    return _of_models(data, "paper_mp", data.models("paper_mp"), splits)
 
 
-def experiment_against_mp(data: Reader) -> Figure | None:
-    matched = data.paper_points().dropna(subset="mp_ev_atom")
-    if matched.empty:
-        return None
-    figure, (axes,) = panels(1, width=4.2, height=4.2)
-    for is_stable, rows in matched.groupby("is_stable_in_mp"):
-        error = _error("rmse", rows.mp_ev_atom, rows.energy)
-        label = f"{'On' if is_stable else 'Above'} MP's hull ({len(rows)}): {error}"
-        points(axes, rows.energy, rows.mp_ev_atom, rows.name, color=MEASURED if is_stable else COMPUTED, label=label)
-    axes.set(xlabel=f"Measured {ENERGY}", ylabel=f"Materials Project {ENERGY}")
-    _scores_in_corner(axes)
-    diagonal(axes)
-    return figure
+def cgcnn(data: Reader) -> list[Panel]:
+    splits = {"test": Kind("With a structure", "Measured", MEASURED)}
+    return _of_models(data, "paper", data.models("paper", "cgcnn"), splits)
 
 
-def _parity(
-    data: Reader,
-    dataset: str,
-    models: list[str],
-    splits: Mapping[str, tuple[str, str]],
-    reference: str = "Reference",
-    columns: int = 3,
-    size: float = 3.2,
-) -> Figure | None:
-    if not models:
-        return None
-    figure, grid = panels(len(models), columns, size, size + 0.25)
-    for axes, model in zip(grid, models, strict=True):
-        for split, (label, colour) in splits.items():
-            if len(rows := data.predictions(model, dataset, split)):
-                points(
-                    axes, rows.x, rows.y, rows.name, color=colour, label=f"{label}: {_error('rmse', rows.y, rows.x)}"
-                )
-        axes.set_title(title_of(model), parse_math=False)
-        axes.set(xlabel=f"{reference} {ENERGY}", ylabel=f"Predicted {ENERGY}")
-        _scores_in_corner(axes)
-    diagonal(*grid)
-    return figure
+def binaries(data: Reader) -> list[Panel]:
+    return _of_models(data, "binaries", data.models("binaries"), {"cv": HELD_OUT})
 
 
-def _scores_in_corner(axes: Axes) -> None:
-    """A legend of coloured words, since its dots could be taken for compounds."""
-    legend = axes.legend(loc="lower right", markerfirst=False, markerscale=0, handlelength=0, borderaxespad=0)
-    for text, dots in zip(legend.get_texts(), axes.collections, strict=True):
-        text.set(color=dots.get_facecolor()[0], alpha=1, fontsize=9)
+def multifidelity(data: Reader) -> list[Panel]:
+    found = {title: data.predictions("multifidelity", "experiment", split) for split, title in SETTINGS.items()}
+    return _parity({title: [(HELD_OUT, rows)] for title, rows in found.items()}, "mae")
 
 
-def _error(metric: str, predicted: pd.Series, reference: pd.Series) -> str:
-    return f"{metric.upper()} {value_of(metric, predicted, reference):.3f}"
+def experiment_against_mp(data: Reader) -> list[Panel]:
+    rows = data.paper_points().dropna(subset="mp_ev_atom").query("split == 'train'")
+    rows = rows.rename(columns={"energy": "reference", "mp_ev_atom": "predicted"})
+    on_hull, above = Kind("On MP's hull", "Measured", MEASURED), Kind("Above it", "Measured", COMPUTED)
+    plot = [(on_hull, rows[rows["is_stable_in_mp"]]), (above, rows[~rows["is_stable_in_mp"]])]
+    return _parity({"Experiment against MP": plot}, "rmse", "Materials Project")
+
+
+def _of_models(data: Reader, dataset: str, models: list[str], splits: Mapping[str, Kind]) -> list[Panel]:
+    def plot_of(model: str) -> Plot:
+        return [(kind, data.predictions(model, dataset, split)) for split, kind in splits.items()]
+
+    return _parity({title_of(model): plot_of(model) for model in models}, "rmse")
+
+
+def _parity(plots: Mapping[str, Plot], metric: str, predicted: str = "Predicted") -> list[Panel]:
+    """A panel for each plot that has rows, all in one square frame. Doubtful values count in the scores."""
+    plots = {title: kept for title, plot in plots.items() if (kept := [part for part in plot if len(part[1])])}
+    values = [rows[column] for plot in plots.values() for _, rows in plot for column in ("reference", "predicted")]
+    panels = []
+    for title, plot in plots.items():
+        references = " or ".join(sorted({kind.reference for kind, _ in plot}, reverse=True))
+        x, y = (Axis.around(f"{label} {ENERGY}", *values) for label in (references, predicted))
+        panels.append(panel := Panel(title, x, y))
+        panel.lines([([x.low, x.high], [y.low, y.high])], GREY, 0.7)
+        for kind, rows in plot:
+            key = f"{kind.key} ({len(rows):,}): {metric.upper()} {error(metric, rows):.3f}"
+            labels = {"reference": f"{kind.reference} {ENERGY}", "predicted": y.label}
+            draw_compounds(panel, rows, "reference", "predicted", labels, kind.colour, key)
+        labels = {"reference": f"Measured {ENERGY}", "predicted": y.label}
+        draw_doubtful(panel, pd.concat(rows for _, rows in plot), "reference", "predicted", labels)
+    return panels

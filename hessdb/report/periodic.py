@@ -1,76 +1,67 @@
 """The periodic table, coloured by how much is measured and by how well it is predicted."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize, to_rgb
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.colors import LogNorm, Normalize, to_hex, to_rgb
 
-from hessdb.figures.drawing import ENERGY, colour_key, hover, panels, title_of
+from hessdb.figures.drawing import ENERGY, GREY, title_of
+from hessdb.report.findings import best_model
+from hessdb.report.panel import INK, UNSEEN, Axis, Panel, box
 from hessdb.report.reader import Reader
 
 LAST_Z = 94
 LANTHANUM, ACTINIUM = 57, 89
+_CELL = 40  # pixels
+_KEY_STEPS = 8
 
 
-def coverage(data: Reader) -> Figure | None:
+def coverage(data: Reader) -> list[Panel]:
     query = "SELECT symbol, count(*) AS value FROM recommended JOIN compound_elements USING (formula) GROUP BY 1"
     if (counts := data.frame(query)).empty:
-        return None
+        return []
     scale = ScalarMappable(LogNorm(1, max(10, counts.value.max())), colormaps["Blues"])
-    return _table(data, counts, scale, "Measured compounds", "{:.0f}".format)
+    return [_table(data, counts, scale, "Measured compounds", 0)]
 
 
-def errors(data: Reader) -> Figure | None:
-    """Those of the model that covers the most compounds, and of these the most accurate."""
-    best = data.rows(
-        """
-        SELECT model, dataset FROM metrics WHERE split = 'cv' AND dataset IN ('experiment', 'binaries')
-        GROUP BY ALL HAVING max(value) FILTER (metric = 'n') > 0
-        ORDER BY max(value) FILTER (metric = 'n') DESC, max(value) FILTER (metric = 'mae'), model LIMIT 1
-        """
-    )
-    if not best:
-        return None
+def errors(data: Reader) -> list[Panel]:
+    if not (best := best_model(data)):
+        return []
     means = data.frame(
         """
         SELECT symbol, avg(abs(formation_energy_ev_atom - reference_ev_atom)) AS value
         FROM predictions JOIN compound_elements USING (formula)
         WHERE split = 'cv' AND model = ? AND dataset = ? GROUP BY 1 HAVING value IS NOT NULL
         """,
-        *best[0].values(),
+        best.model,
+        best.dataset,
     )
-    scale = ScalarMappable(Normalize(0, means.value.quantile(0.97)), colormaps["OrRd"])
-    label = f"{title_of(best[0]['model'])}: cross-validated MAE {ENERGY}"
-    return _table(data, means, scale, label, "{:.3f}".format, extend="max")
+    scale = ScalarMappable(Normalize(0, means.value.max()), colormaps["OrRd"])
+    return [_table(data, means, scale, f"{title_of(best.model)}: held-out MAE {ENERGY}", 3)]
 
 
-def _table(
-    data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str, shown: Callable[[float], str], **bar: str
-) -> Figure:
+def _table(data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str, decimals: int) -> Panel:
     elements = data.frame("SELECT symbol, name, z, period, group_number FROM elements ORDER BY z")
     elements = elements.merge(values, how="left").query(f"z <= {LAST_Z} or value.notna()")
-    figure, (axes,) = panels(1, width=9.6, height=5)
-    for element in elements.itertuples():
-        x, y = _place(element.z, element.period, element.group_number)
-        known = pd.notna(element.value)
-        colour: Any = scale.to_rgba(element.value) if known else "white"
-        text = shown(element.value) if known else ""
-        link = hover(f"{element.name}: {text or 'none'}")
-        axes.add_artist(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fc=colour, ec="#d1d5db", lw=0.5, url=link))
-        ink = "#9ca3af" if not known else "white" if to_rgb(colour)[1] < 0.5 else "black"
-        style: dict[str, Any] = {"color": ink, "ha": "center", "in_layout": False, "url": link}
-        axes.text(x, y, element.symbol, fontsize=10, **style)
-        axes.text(x, y + 0.32, text, fontsize=6.5, **style)
-    axes.set(xlim=(0.5, 18.5), ylim=(9.9, 0.5), aspect="equal")
-    axes.set_axis_off()
-    key = colour_key(figure, scale, cax=axes.inset_axes((0.16, 0.84, 0.46, 0.035)), orientation="horizontal", **bar)
-    key.ax.set_title(label, loc="center", parse_math=False)
-    return figure
+    places = [_place(element.z, element.period, element.group_number) for element in elements.itertuples()]
+    texts = ["" if pd.isna(value) else f"{value:,.{decimals}f}" for value in elements["value"]]
+    panel = Panel("", Axis("", 0.5, 18.5), Axis("", 9.9, 0.5), round(9.4 * _CELL), left=12, width=18 * _CELL + 24)
+    panel.summary.append(f"Periodic table. {label}")
+    for element, (x, y), text in zip(elements.itertuples(), places, texts, strict=True):
+        colour = to_hex(scale.to_rgba(element.value)) if text else "white"
+        ink = GREY if not text else "white" if to_rgb(colour)[1] < 0.5 else INK
+        panel.shapes([box(x - 0.47, x + 0.47, y - 0.47, y + 0.47)], colour, stroke="#d1d5db")
+        panel.text(x, y, element.symbol, down=-1, fill=ink, font_size=14, class_="symbol")
+        panel.text(x, y, text, down=13, fill=ink, font_size=11, class_="fine")
+    across, down = zip(*places, strict=True)
+    panel.series(across, down, elements["name"], {label: [text or "none" for text in texts]}, INK, UNSEEN)
+
+    panel.text(9.5, 0.2, label, font_weight="bold", font_size=14)
+    for step in range(_KEY_STEPS):
+        panel.shapes([box(3.5 + step, 4.5 + step, 1, 1.4)], to_hex(scale.cmap((step + 0.5) / _KEY_STEPS)))
+    for step in (0, _KEY_STEPS // 2, _KEY_STEPS):
+        panel.text(3.5 + step, 1.9, f"{scale.norm.inverse(step / _KEY_STEPS):,.{decimals}f}", font_size=13)
+    return panel
 
 
 def _place(z: int, period: int, group: int) -> tuple[float, float]:

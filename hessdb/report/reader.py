@@ -1,9 +1,39 @@
 """The report's only input: queries of the database."""
 
+from functools import cached_property
 from typing import Any
 
 import duckdb
 import pandas as pd
+
+# The paper's rows are used as published, so they hold values that `recommended` has left behind.
+_PAPER_COMPOUNDS = """
+    WITH doubts AS (
+        SELECT energies.formula, energies.formation_energy_ev_atom AS published, min(CASE
+            WHEN action IN ('flag', 'replace', 'exclude') THEN reason
+            WHEN verdict = 'conflicts' THEN 'it conflicts with the recommended value'
+            WHEN verdict IN ('chosen', 'copy') THEN doubt END) AS doubt
+        FROM energies LEFT JOIN evidence USING (source, source_part, source_row)
+        LEFT JOIN corrections USING (source, source_part, source_row)
+        LEFT JOIN recommended ON recommended.formula = energies.formula
+        WHERE energies.source = 'pymatgen' GROUP BY ALL
+    )
+    SELECT own.formula, name, split, own.formation_energy_ev_atom AS energy, mp_ev_atom, is_stable_in_mp,
+           doubts.doubt, recommended.formation_energy_ev_atom AS recommended
+    FROM paper_compounds AS own JOIN compounds USING (formula) LEFT JOIN recommended USING (formula)
+    LEFT JOIN doubts ON split = 'train' AND doubts.formula = own.formula AND published = own.formation_energy_ev_atom
+    ORDER BY 1
+"""
+_HELD_OUT = """
+    SELECT model, dataset, split, fold, formula, coalesce(name, formula) AS name, reference_ev_atom AS reference,
+           predictions.formation_energy_ev_atom AS predicted,
+           if(dataset ^@ 'paper', paper.doubt, if(split ^@ 'cv', recommended.doubt, NULL)) AS doubt,
+           if(dataset ^@ 'paper', paper.recommended, NULL) AS recommended
+    FROM predictions LEFT JOIN compounds USING (formula) LEFT JOIN recommended USING (formula)
+    LEFT JOIN (SELECT formula, doubt, recommended FROM ({paper})) AS paper USING (formula)
+    WHERE split NOT IN ('train', 'new') AND reference_ev_atom IS NOT NULL AND predicted IS NOT NULL
+    ORDER BY formula, model, dataset, split
+"""
 
 
 class Reader:
@@ -24,36 +54,33 @@ class Reader:
 
     def models(self, dataset: str, *wanted: str) -> list[str]:
         """The models with held-out predictions for a dataset: all of them, or those of `wanted`, in that order."""
-        query = "SELECT DISTINCT model FROM metrics WHERE dataset = ? AND split IN ('cv', 'test') AND metric = 'rmse'"
-        found = sorted(self.frame(query, dataset)["model"])
+        found = sorted({model for model, fitted_to, _ in self._held_out_rows if fitted_to == dataset})
         return [model for model in wanted or found if model in found]
 
     def predictions(self, model: str, dataset: str, split: str) -> pd.DataFrame:
-        return self.frame(
-            """
-            SELECT coalesce(name, formula) AS name, fold, reference_ev_atom AS x, formation_energy_ev_atom AS y
-            FROM predictions LEFT JOIN compounds USING (formula)
-            WHERE model = ? AND dataset = ? AND split = ? AND x IS NOT NULL AND y IS NOT NULL
-            ORDER BY formula
-            """,
-            model,
-            dataset,
-            split,
-        )
+        """Held out, by formula, with the `reference` that each is scored against and any `doubt` of that."""
+        return self._held_out.iloc[self._held_out_rows.get((model, dataset, split), [])]
 
     def paper_points(self, *features: str) -> pd.DataFrame:
         """The paper's compounds, with a column for each of some `feature_values`."""
-        points = self.frame(
-            """
-            SELECT formula, name, split, formation_energy_ev_atom AS energy, mp_ev_atom, is_stable_in_mp
-            FROM paper_compounds JOIN compounds USING (formula) ORDER BY formula
-            """
-        ).set_index("formula")
+        points = self._paper_compounds
         for feature in features:
             values = self.frame("SELECT formula, value FROM feature_values WHERE feature = ?", feature)
             points = points.join(values.set_index("formula")["value"].rename(feature), how="inner")
         return points
 
-    def terms(self, model: str, dataset: str = "paper") -> pd.DataFrame:
+    def terms(self, model: str, dataset: str = "paper") -> list[dict[str, Any]]:
         query = "FROM terms WHERE model = ? AND dataset = ? AND split = 'train' ORDER BY position"
-        return self.frame(query, model, dataset)
+        return self.rows(query, model, dataset)
+
+    @cached_property
+    def _paper_compounds(self) -> pd.DataFrame:
+        return self.frame(_PAPER_COMPOUNDS).set_index("formula")
+
+    @cached_property
+    def _held_out(self) -> pd.DataFrame:
+        return self.frame(_HELD_OUT.format(paper=_PAPER_COMPOUNDS)).set_index("formula")
+
+    @cached_property
+    def _held_out_rows(self) -> dict[Any, Any]:
+        return self._held_out.groupby(["model", "dataset", "split"]).indices

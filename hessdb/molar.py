@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
+from hessdb.schema.chemistry.formula import parse_formula
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 from hessdb.schema.plumbing.errors import HessdbError
 
@@ -25,3 +26,11 @@ def in_unit(rows: "pd.DataFrame", unit: str, n_atoms: "pd.Series") -> "pd.DataFr
         return rows
     molar = {name: name.removesuffix("_ev_atom") + "_kj_mol" for name in rows if name.endswith("_ev_atom")}
     return rows.assign(**{name: rows[name] * n_atoms * KJ_MOL_IN_EV for name in molar}).rename(columns=molar)
+
+
+def per_mole_of_name(rows: "pd.DataFrame", unit: str) -> "pd.DataFrame":
+    return in_unit(rows, unit, atoms_in_names(rows))
+
+
+def atoms_in_names(rows: "pd.DataFrame") -> "pd.Series":
+    return rows["name"].map(lambda name: parse_formula(name, typed=False).atoms, na_action="ignore").astype(float)

@@ -6,10 +6,12 @@ import math
 import re
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.tables import table_lines
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 Rows = Iterable[Sequence[Any]]
 
+_WARNINGS: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 _SPREADSHEET_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -28,7 +31,20 @@ def add_format_option(parser: ArgumentParser) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"hessdb: warning: {message}", file=sys.stderr)
+    if (collected := _WARNINGS.get()) is None:
+        print(f"hessdb: warning: {message}", file=sys.stderr)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """This thread's warnings go to the list, and are not printed."""
+    token = _WARNINGS.set(collected := list[str]())
+    try:
+        yield collected
+    finally:
+        _WARNINGS.reset(token)
 
 
 def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
@@ -44,7 +60,7 @@ def print_result(result: "duckdb.DuckDBPyConnection | None", format: str) -> Non
 
 
 def print_frame(frame: "pd.DataFrame", format: str) -> None:
-    print_rows(list(frame.columns), _rows_of(frame), format)
+    print_rows(list(frame.columns), cells_of(frame), format)
 
 
 def print_answers(frame: "pd.DataFrame", format: str, brief: Sequence[str]) -> None:
@@ -55,20 +71,20 @@ def print_answers(frame: "pd.DataFrame", format: str, brief: Sequence[str]) -> N
         name for name in frame if name.startswith(tuple(brief)) and (name == "name" or frame[name].notna().any())
     ]
     caveats = frame["caveat"].fillna("").tolist()
-    sys.stdout.writelines(f"{line}\n" for line in table_lines(columns, list(_rows_of(frame[columns])), caveats))
+    sys.stdout.writelines(f"{line}\n" for line in table_lines(columns, list(cells_of(frame[columns])), caveats))
 
 
-def _rows_of(frame: "pd.DataFrame") -> Rows:
+def cells_of(frame: "pd.DataFrame") -> Rows:
     cells = (frame.iloc[:, place].to_numpy(dtype=object, na_value=None) for place in range(frame.shape[1]))
     return zip(*cells, strict=True)
 
 
 def _print_table(columns: Sequence[str], rows: Rows) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in table_lines(columns, list(rows)))
+    sys.stdout.writelines(f"{line}\n" for line in table_lines(columns, list(rows), folds_cells=False))
 
 
-def _print_csv(columns: Sequence[str], rows: Rows) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+def write_csv(columns: Sequence[str], rows: Rows, file: TextIO | None = None) -> None:
+    writer = csv.writer(file or sys.stdout, lineterminator="\n")
     writer.writerow(_as_text(columns))
     writer.writerows(map(_as_text, rows))
 
@@ -107,4 +123,8 @@ def _finite(value: Any) -> Any:
     return list(map(_finite, value)) if isinstance(value, list | tuple) else value
 
 
-_WRITERS = {"table": _print_table, "csv": _print_csv, "json": _print_json}
+_WRITERS: dict[str, Callable[[Sequence[str], Rows], None]] = {
+    "table": _print_table,
+    "csv": write_csv,
+    "json": _print_json,
+}

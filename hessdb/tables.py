@@ -1,4 +1,4 @@
-"""Rows laid out for a terminal. Nothing is cut: what is too wide is folded."""
+"""Rows laid out for a terminal. Nothing is cut."""
 
 import re
 import textwrap
@@ -42,14 +42,23 @@ class _Column:
         return cell.rjust(self.width) if self.is_numeric else cell.ljust(self.width)
 
 
-def table_lines(names: Sequence[str], rows: Sequence[Sequence[Any]], notes: Sequence[Any] = ()) -> Iterator[str]:
-    """Each of `notes` stands under its row. Columns that do not fit go on in a block below, beside the first again."""
+def table_lines(
+    names: Sequence[str], rows: Sequence[Sequence[Any]], notes: Sequence[Any] = (), *, folds_cells: bool = True
+) -> Iterator[str]:
+    """Each of `notes` stands under its row. Columns that do not fit go on in a block below, beside the first again.
+
+    Without `folds_cells`, every cell stays on one line, to be copied, and the last column runs on past the width.
+    """
     columns = [_Column(name, values) for name, *values in zip(names, *rows, strict=True)]
-    for place, block in enumerate(_blocks(columns)):
+    _fold_headings(columns)
+    if folds_cells:
+        _fold_cells(columns)
+    blocks = _blocks(columns) if folds_cells or len(columns) < 2 else _blocks(columns[:-1], run_on=columns[-1:])
+    for place, block in enumerate(blocks):
         if place:
             yield ""
         yield from _side_by_side(block, [column.heading() for column in block])
-        yield GAP.join("-" * column.width for column in block)
+        yield GAP.join("-" * column.width for column in block)[:WIDTH]
         for row in range(len(rows)):
             yield from _side_by_side(block, [column.folded(column.cells[row]) for column in block])
             if notes and notes[row] and not place:
@@ -66,22 +75,29 @@ def shown(value: Any) -> str:
     return "" if value is None else _CONTROL.sub(" ", str(value))
 
 
-def _blocks(columns: list[_Column]) -> list[list[_Column]]:
+def _fold_headings(columns: list[_Column]) -> None:
     for column in sorted(columns, key=lambda column: -len(column.name)):
         if _width(columns) > WIDTH:
             column.fold_heading()
+
+
+def _fold_cells(columns: list[_Column]) -> None:
     natural = [column.width for column in columns]
     limit = min(max(natural), WIDTH)
     while _width(columns) > WIDTH and limit >= NARROWEST_TEXT:
         for column, width in zip(columns, natural, strict=True):
             column.width = min(width, limit)
         limit -= 1
+
+
+def _blocks(columns: list[_Column], run_on: Sequence[_Column] = ()) -> list[list[_Column]]:
     first, *others = columns
     blocks = [[first]]
     for column in others:
         if _width([*blocks[-1], column]) > WIDTH:
             blocks.append([first])
         blocks[-1].append(column)
+    blocks[-1] += run_on
     return blocks
 
 

@@ -14,14 +14,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hessdb.database.connection import add_rev_option
-from hessdb.molar import add_unit_option
+from hessdb.molar import add_unit_option, per_mole_of_name
 from hessdb.output import add_format_option, print_answers, print_frame
 from hessdb.reactions.conditions import add_pressure_option
 
 if TYPE_CHECKING:
     import pandas as pd
 
-LEFT_OUT = "Left out: solutions, the mixing of gases, melting where no liquid has a table, and kinetics."
 # What a table has room for, by how the columns' names start.
 OF_STABLE = ["name", "state", "gibbs", "formation", "decomposition", "log10", "basis"]
 OF_OTHERS = ["name", "decomposition", "decomposes", "log10", "basis"]
@@ -41,23 +40,25 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from hessdb.database.version import open_version
     from hessdb.figures.equilibrium import save_equilibrium
-    from hessdb.reactions.hull import equilibrium_of, in_hull_unit
+    from hessdb.reactions.hull import equilibrium_of
 
-    equilibrium = equilibrium_of(args.system, args.source, args.temperature, args.pressure, args.mixture, args.rev)
+    with open_version(args.rev) as version:
+        equilibrium = equilibrium_of(version, args.system, args.source, args.temperature, args.pressure, args.mixture)
     rows = equilibrium.rows()
     if args.format == "table":
-        _print_page(in_hull_unit(rows, args.unit), args.mixture)
+        _print_page(per_mole_of_name(rows, args.unit), args.mixture)
     else:
-        print_frame(in_hull_unit(rows, args.unit), args.format)
+        print_frame(per_mole_of_name(rows, args.unit), args.format)
     symbols, kelvin = equilibrium.system.symbols, equilibrium.system.kelvin
     path = args.plots / f"hull-{'-'.join(symbols)}-{f'{kelvin:g}K' if kelvin else 'enthalpy'}.svg"
-    save_equilibrium(rows, symbols, kelvin, equilibrium.pressures, path)
+    save_equilibrium(equilibrium, rows, path)
     print(f"hessdb: drew {path}", file=sys.stderr)
 
 
 def _print_page(rows: "pd.DataFrame", mixture: str | None) -> None:
-    from hessdb.reactions.equation import written
+    from hessdb.reactions.remarks import limits_of_hull, outcome
 
     rounded = rows.round({"log10_po2_from": 1, "log10_po2_to": 1})
     print("Stable:")
@@ -69,9 +70,5 @@ def _print_page(rows: "pd.DataFrame", mixture: str | None) -> None:
         print(f"and {len(others) - MOST_OTHERS} more, which --format csv lists")
     print()
     if mixture:
-        moles = [(round(row["moles"], 4), f"{row['name']}({row['state'][0]})") for row in rows.to_dict("records")]
-        made, taken = (written((sign * n, label) for n, label in moles if sign * n > 0) for sign in (1, -1))
-        print(f"{mixture} turns into {made or 'nothing else'}{taken and f', taking up {taken}'}.")
-    if rows["rests_on"].str.contains("ΔfH predicted").any():
-        print("Compounds with a predicted enthalpy compete too, and can limit the others; see also --source measured.")
-    print(LEFT_OUT)
+        print(outcome(mixture, rows))
+    print("\n".join(limits_of_hull(rows)))

@@ -13,6 +13,9 @@ from hessdb.output import add_format_option, print_answers, warn
 from hessdb.schema.plumbing.errors import HessdbError
 
 MOST_WARNINGS = 5
+# What a table has room for, by how the columns' names start.
+BRIEF = ["name", "phase", "formation", "lower", "upper", "decomposition", "probability"]
+BRIEF += ["measured_ev", "measured_kj", "mp_decomposition", "oqmd_decomposition"]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +31,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hessdb.prediction.formulas import BRIEF
     from hessdb.reactions.predict import predict
 
     if bool(args.formulas) == bool(args.input):

@@ -12,19 +12,19 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from math import ceil
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hessdb.database.connection import add_rev_option
+from hessdb.database.version import open_version
 from hessdb.output import add_format_option, print_rows, warn
 from hessdb.reactions.conditions import add_pressure_option, read_temperatures
+from hessdb.reactions.react import reactions_of, rows_of
+from hessdb.reactions.reaction import COLUMNS, Reaction
+from hessdb.reactions.remarks import caveats, findings, foundations
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.tables import WIDTH, table_lines
-
-if TYPE_CHECKING:
-    from hessdb.reactions.reaction import Reaction
 
 HEADINGS = ("T (K)", "ΔH (kJ)", "ΔS (J/K)", "ΔG (kJ)", "log10 K", "basis")
 
@@ -41,17 +41,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hessdb.reactions.react import reactions_of, rows_of
-    from hessdb.reactions.reaction import COLUMNS
-
     kelvin = read_temperatures(args.temperature)
-    reactions = reactions_of(args.reactions, kelvin, args.pressure, args.rev)
+    with open_version(args.rev) as version:
+        reactions = reactions_of(version, args.reactions, kelvin, args.pressure)
     if args.format == "table":
         print("\n\n".join("\n".join(_page(reaction, kelvin)) for reaction in reactions))
     else:
         rows = rows_of(reactions, kelvin)
         print_rows(COLUMNS, [list(row.values()) for row in rows], args.format)
-        for caveat in dict.fromkeys(row["caveat"] for row in rows if row["caveat"]):
+        for caveat in caveats(rows):
             warn(caveat)
     if len(kelvin) > 1:
         from hessdb.figures.reactions import save_reactions
@@ -60,30 +58,19 @@ def run(args: Namespace) -> None:
         print(f"hessdb: drew {path}", file=sys.stderr)
 
 
-def _page(reaction: "Reaction", kelvin: Sequence[float]) -> Iterator[str]:
+def _page(reaction: Reaction, kelvin: Sequence[float]) -> Iterator[str]:
     """One table, with a line wherever a species changes its state."""
     rows = [reaction.row_at(each) for each in kelvin]
     known = [row for row in rows if row["basis"]]
     lines = table_lines(HEADINGS, [_cells(row) for row in known])
-    heading = list(zip(range(2), lines, strict=False))
+    heading = [next(lines), next(lines)]
     for place, (equation, own) in enumerate(groupby(known, lambda row: row["reaction"])):
         yield equation
-        yield from (line for _, line in heading if not place)
+        yield from [] if place else heading
         yield from (next(lines) for _ in own)
-    if known[0]["delta_g_kj_mol"] is not None:
-        yield from _signs(reaction)
-    gases = {form.formula: form.name for each in reaction.substances for form in each.forms if form.state == "gas"}
-    if held := [f"{gases[gas]} at {bar:g} bar" for gas, bar in reaction.pressures.items() if gas in gases]:
-        yield f"ΔS and ΔG are for {', '.join(held)}, and any other gas at 1 bar."
-    last = {
-        form.label: form.rests_on(row["temperature_k"])
-        for row in known
-        for _, form in reaction.terms_at(row["temperature_k"])
-    }
-    yield from (f"  {line}" for line in last.values())
-    yield from (
-        fill(f"Note: {caveat}", WIDTH) for caveat in dict.fromkeys(row["caveat"] for row in rows if row["caveat"])
-    )
+    yield from findings(reaction, rows)
+    yield from (f"  {line}" for line in foundations(reaction, rows))
+    yield from (fill(f"Note: {caveat}", WIDTH) for caveat in caveats(rows))
 
 
 def _cells(row: dict[str, Any]) -> list[Any]:
@@ -94,11 +81,3 @@ def _cells(row: dict[str, Any]) -> list[Any]:
     log_k = None if row["log10_k"] is None else f"{row['log10_k']:7.2f}"
     changes = with_error("h", "kj_mol"), with_error("s", "j_mol_k"), with_error("g", "kj_mol")
     return [f"{row['temperature_k']:g}", *changes, log_k, row["basis"]]
-
-
-def _signs(reaction: "Reaction") -> Iterator[str]:
-    for kelvin, uncertainty, is_forward_above in reaction.crossings:
-        side = "above" if is_forward_above else "below"
-        yield f"ΔG changes sign at {kelvin:.0f} ± {ceil(uncertainty)} K, and is negative {side} that."
-    if not reaction.crossings and reaction.to_k > reaction.from_k:
-        yield f"ΔG keeps its sign from {reaction.from_k:.0f} to {reaction.to_k:.0f} K, where the tables end."

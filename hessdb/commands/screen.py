@@ -9,7 +9,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hessdb.database.connection import add_rev_option, connect
+from hessdb.commands.predict import BRIEF
+from hessdb.database.connection import add_rev_option
 from hessdb.molar import add_unit_option
 from hessdb.output import add_format_option, print_answers, warn
 
@@ -27,17 +28,17 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     import pandas as pd
 
+    from hessdb.database.version import open_version
     from hessdb.figures.hull import save_hull
-    from hessdb.prediction.formulas import BRIEF
-    from hessdb.prediction.screening import best_of, hull_points, rankings
+    from hessdb.prediction.screening import hull_points, screened
 
-    with connect(rev=args.rev) as connection:
-        ranked = rankings(connection, args.systems, args.max_count, args.rev)
-        print_answers(best_of(ranked, args.top, args.unit), args.format, [*BRIEF, "status"])
-        for system, rows in ranked.items():
+    with open_version(args.rev) as version:
+        best, rankings = screened(version, args.systems, args.max_count, args.top, args.unit)
+        print_answers(best, args.format, [*BRIEF, "status"])
+        for system, rows in rankings.items():
             if rows["formation_energy_ev_atom"].isna().all():
                 warn(f"{system}: {rows['caveat'].iloc[0]}")
             elif len(symbols := system.split("-")) <= 3:
-                points = pd.concat([rows, hull_points(connection, symbols)]).drop_duplicates("formula")
+                points = pd.concat([rows, hull_points(version.connection, symbols)]).drop_duplicates("formula")
                 save_hull(points, symbols, path := args.plots / f"hull-{system}.svg")
                 print(f"hessdb: drew {path}", file=sys.stderr)

@@ -7,10 +7,9 @@ hessdb show calcite --format csv --unit kJ/mol
 
 from argparse import ArgumentParser, Namespace
 
-from hessdb.database.connection import add_rev_option, connect
+from hessdb.database.connection import add_rev_option
 from hessdb.molar import add_unit_option, in_unit
 from hessdb.output import add_format_option, print_frame
-from hessdb.schema.plumbing.errors import HessdbError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,16 +21,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from hessdb.database.naming import read_names
+    from hessdb.database.version import open_version
+    from hessdb.showing.answer import Summary
     from hessdb.showing.facts import facts_of
     from hessdb.showing.page import page_lines
 
-    with connect(rev=args.rev) as connection:
-        asked = read_names(connection, [args.formula])[args.formula]
-        if isinstance(asked, HessdbError):
-            raise asked
-        facts = facts_of(connection, asked, args.rev)
+    with open_version(args.rev) as version:
+        asked = version.vocabulary.read(args.formula)
+        facts = facts_of(version, asked)
     if args.format == "table":
-        print("\n".join(page_lines(asked, facts, lists_all=args.all)))
+        print("\n".join(page_lines(Summary.of(asked, facts), lists_all=args.all)))
     else:
         print_frame(in_unit(facts, args.unit, facts["n_atoms"]), args.format)

@@ -29,33 +29,31 @@ def connect(
         raise HessdbError(f"a version cannot be attached as {unfit[0]!r}; choose a plain name such as `old`")
     connection = duckdb.connect()
     for name, version in {**attach, **({"hess": rev} if rev is not None else {})}.items():
-        from hessdb.versions.attach import (
-            attach_version,
-            folder_of,  # loads pandas, which plain queries do without
-        )
+        from hessdb.versions.attach import attach_version, folder_of  # plain queries do without its pandas
 
         attach_version(connection, name, folder_of(version, root))
     if rev is None:
-        _attach_workspace(connection, root)
+        attach_database(connection, database_of(root), root)
+        if stale := staleness(dict(connection.execute("FROM build_inputs").fetchall()), root):
+            warn(stale)
     return connection
-
-
-def same_systems_as(table: str) -> str:
-    """SQL for the compounds with the same elements as a `formula` of the table: the only ones that can be its twins."""
-    return f"""SELECT formula FROM compounds WHERE chemical_system IN (
-        SELECT array_to_string(list_sort(regexp_extract_all(formula, '[A-Z][a-z]?')), '-') FROM {table})"""
 
 
 def add_rev_option(parser: ArgumentParser) -> None:
     parser.add_argument("--rev", help="answer from this commit, tag, DVC experiment or snapshot id")
 
 
-def _attach_workspace(connection: duckdb.DuckDBPyConnection, root: Path) -> None:
+def database_of(root: Path) -> Path:
     if not (root / DATABASE).exists():
         raise HessdbError(f"there is no {root / DATABASE} yet; build it with `dvc repro`")
+    return root / DATABASE
+
+
+def attach_database(connection: duckdb.DuckDBPyConnection, path: Path, root: Path) -> None:
+    """`path` is the database of the project `root`, or a copy of it."""
     # Connecting to the path would, after a rebuild, reuse the old file while any connection to it is open.
     try:
-        connection.execute(f"ATTACH {literal(root / DATABASE)} AS hess (READ_ONLY); USE hess")
+        connection.execute(f"ATTACH {literal(path)} AS hess (READ_ONLY); USE hess")
     except duckdb.IOException as error:
         advice = "close the program that is writing to it" if "lock" in str(error) else "rebuild it with `dvc repro`"
         raise HessdbError(f"cannot open {root / DATABASE}; {advice} ({error})") from None
@@ -68,6 +66,10 @@ def _attach_workspace(connection: duckdb.DuckDBPyConnection, root: Path) -> None
             complete_older_database(connection, root)
         except HessdbError as error:
             warn(f"the database is of an earlier hessdb, and lacks the newer tables, since {error}")
-    if changed := changed_files(root, dict(connection.execute("FROM build_inputs").fetchall())):
-        others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
-        warn(f"the database is stale: {changed[0]}{others} changed since it was built; run `dvc repro`")
+
+
+def staleness(build_inputs: Mapping[str, str], root: Path) -> str | None:
+    if not (changed := changed_files(root, build_inputs)):
+        return None
+    others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+    return f"the database is stale: {changed[0]}{others} changed since it was built; run `dvc repro`"

@@ -1,17 +1,22 @@
 """What a person means by a formula, a formula with a phase, or a mineral's name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from hessdb.database.systems import is_among
+from hessdb.model.thermo.substances.measured import standard_state
 from hessdb.schema.chemistry.formula import Formula, FormulaError, counts_of, parse_formula
 from hessdb.schema.chemistry.molecules import molecule_of
-from hessdb.schema.chemistry.names import molecule_name
+from hessdb.schema.chemistry.names import molecule_name, name_of
+from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.phases import STATE_WORDS
 from hessdb.schema.chemistry.polymorphs import names_a_mineral, phase_name
 
+_KEY = re.compile(r"[A-Z][A-Za-z0-9]*")
 _LAST_BRACKETS = re.compile(r"(.+?)\s*\(\s*([^()]+?)\s*\)\s*")
 _MINERALS = """
     SELECT phase, list(DISTINCT name ORDER BY name)
@@ -29,36 +34,51 @@ class Named(NamedTuple):
     molecule: str  # the key that it has as a liquid or a gas
 
 
-def read_names(connection: DuckDBPyConnection, texts: Iterable[str]) -> dict[str, Named | FormulaError]:
-    """What each text names, or why it names nothing."""
-    minerals = dict(connection.execute(_MINERALS).fetchall())
-    usual = dict(connection.execute("SELECT formula, name FROM phases WHERE state = 'solid'").fetchall())
-    named: dict[str, Named | FormulaError] = {}
-    for text in dict.fromkeys(texts):
+class Vocabulary(NamedTuple):
+    minerals: dict[str, list[str]]  # the formulas that the sources give each
+    usual: dict[str, str]  # the name of each measured solid's key
+
+    @classmethod
+    def of(cls, connection: DuckDBPyConnection) -> "Vocabulary":
+        phases = connection.execute(_MINERALS).fetchall()
+        usual = connection.execute("SELECT formula, name FROM phases WHERE state = 'solid'").fetchall()
+        return cls({phase: names for phase, names in phases if names_a_mineral(phase)}, dict(usual))
+
+    def read(self, text: str) -> Named:
+        if labelled := _LAST_BRACKETS.fullmatch(text):
+            for state in ("liquid", "gas"):
+                if labelled[2] in STATE_WORDS[state] and not (formula := parse_formula(labelled[1])).phase:
+                    return _named(formula, state, None)
         try:
-            named[text] = _read(text, minerals, usual)
-        except FormulaError as error:
-            named[text] = error
-    return named
+            formula = parse_formula(text)
+        except FormulaError:
+            if (mineral := phase_name("", text) or "") not in self.minerals:
+                raise
+            name, *others = self.minerals[mineral]
+            if others:
+                choices = " or ".join(f"'{each} ({mineral})'" for each in (name, *others))
+                raise FormulaError(f"the sources give {mineral} more than one formula; write {choices}") from None
+            return _named(parse_formula(name, typed=False), mineral, name)
+        return _named(formula, phase_name(formula.key, formula.phase), self.usual.get(formula.key))
 
 
-def _read(text: str, minerals: dict[str, list[str]], usual: dict[str, str]) -> Named:
-    if labelled := _LAST_BRACKETS.fullmatch(text):
-        for state in ("liquid", "gas"):
-            if labelled[2] in STATE_WORDS[state] and not (formula := parse_formula(labelled[1])).phase:
-                return _named(formula, state, None)
-    try:
-        formula = parse_formula(text)
-    except FormulaError:
-        mineral = phase_name("", text) or ""
-        if mineral not in minerals or not names_a_mineral(mineral):
-            raise
-        name, *others = minerals[mineral]
-        if others:
-            choices = " or ".join(f"'{each} ({mineral})'" for each in (name, *others))
-            raise FormulaError(f"the sources give {mineral} more than one formula; write {choices}") from None
-        return _named(parse_formula(name, typed=False), mineral, name)
-    return _named(formula, phase_name(formula.key, formula.phase), usual.get(formula.key))
+def names_of(connection: DuckDBPyConnection, keys: Iterable[str], table: str = "compounds") -> dict[str, str]:
+    """What people call each key."""
+    keys = set(keys)
+    stored = dict(connection.execute(f"SELECT formula, name FROM {table} WHERE {is_among('formula', keys)}").fetchall())
+    return {key: stored.get(key) or _unreported_name(key) for key in keys}
+
+
+def with_names(
+    connection: DuckDBPyConnection, texts: Sequence[str | None], table: str = "compounds"
+) -> list[str | None]:
+    """Texts that list keys, such as `0.5 LiO + 0.5 O`, with names in their place."""
+    names = names_of(connection, (key for text in texts for key in _KEY.findall(text or "")), table)
+    return [text and _KEY.sub(lambda key: names[key[0]], text) for text in texts]
+
+
+def _unreported_name(key: str) -> str:
+    return standard_state(key)[0] if key in ATOMIC_NUMBER else name_of(key, counts_of(key))
 
 
 def _named(formula: Formula, phase: str | None, usual: str | None) -> Named:
@@ -67,7 +87,13 @@ def _named(formula: Formula, phase: str | None, usual: str | None) -> Named:
     if usual and parse_formula(usual, typed=False).atoms == formula.atoms:
         name = usual
     elif any(amount % 1 for amount in formula.amounts.values()):
-        name = "".join(symbol + (f"{float(n):.10g}" if n != 1 else "") for symbol, n in formula.amounts.items())
+        name = "".join(symbol + _count(amount) for symbol, amount in formula.amounts.items())
     else:
         name = molecule_name(counts_of(molecule))
     return Named(formula.key, name, formula.atoms, phase, molecule)
+
+
+def _count(amount: int | Fraction) -> str:
+    """Exactly, since a name is read again: a third stays a fraction."""
+    decimal = f"{float(amount):.10f}".rstrip("0").removesuffix(".")
+    return "" if amount == 1 else decimal if Fraction(decimal) == amount else str(amount)

@@ -1,54 +1,51 @@
 """A hull at one temperature: its shape, and the oxygen pressures at which each phase lasts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.spatial import ConvexHull
 
 from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED, styled
-from hessdb.schema.chemistry.formula import counts_of
-from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY
+from hessdb.figures.geometry import (
+    FAR_ABOVE_EV_ATOM,
+    in_drawing_order,
+    nearest_to_hull,
+    oxygen_bars,
+    places_of,
+    tie_lines,
+)
+from hessdb.reactions.hull import Equilibrium
 
-MOST_BARS = 40
-FAR_ABOVE_EV_ATOM = 0.3  # higher phases would only flatten the figure
-_TRIANGLE = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
-
-def save_equilibrium(
-    rows: pd.DataFrame, symbols: Sequence[str], kelvin: float | None, pressures: Mapping[str, float], path: Path
-) -> None:
-    """Of the rows of `hessdb.hull`. With held gases or over three elements, the hull is drawn as distances."""
+def save_equilibrium(equilibrium: Equilibrium, rows: pd.DataFrame, path: Path) -> None:
+    """Of its rows. A hull that has no shape is drawn as distances."""
     rows = rows.assign(
         label=rows["name"] + rows["state"].map({"solid": "", "liquid": "(l)", "gas": "(g)"}),
         colour=np.where(rows["basis"] == "measured", MEASURED, COMPUTED),
     )
-    lasting = rows.dropna(subset="log10_po2_from") if "log10_po2_from" in rows else rows[:0]
+    held_bar = equilibrium.pressures.get("O2")
+    lasting = oxygen_bars(rows, held_bar)
     with styled():
         figure = Figure((12 if len(lasting) else 7, 5.5))
         axes = figure.add_subplot(1, 2 if len(lasting) else 1, 1)
-        if pressures or len(symbols) > 3:
-            _draw_distances(axes, rows.dropna(subset="decomposition_ev_atom").head(MOST_BARS))
+        if equilibrium.has_shape:
+            _draw_shape(axes, rows, in_drawing_order(equilibrium.system.symbols))
         else:
-            _draw_shape(axes, rows, sorted(symbols, key=BY_ELECTRONEGATIVITY.index))
+            _draw_distances(axes, nearest_to_hull(rows))
         if len(lasting):
-            _draw_oxygen(figure.add_subplot(1, 2, 2), lasting.tail(MOST_BARS), pressures.get("O2"))
-        held = "".join(f", {gas} at {bar:g} bar" for gas, bar in pressures.items())
-        conditions = f"at {kelvin:g} K{held}" if kelvin else "by enthalpy"
-        figure.suptitle(
-            f"{'–'.join(symbols)} {conditions}. Blue is measured; orange is computed or predicted", size=9.5
-        )
+            _draw_oxygen(figure.add_subplot(1, 2, 2), lasting, held_bar)
+        figure.suptitle(f"{equilibrium.title}. Blue is measured; orange is computed or predicted", size=9.5)
         path.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(path, metadata={"Date": None})
 
 
 def _draw_shape(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
     rows = rows[rows["e_above_hull_ev_atom"] < FAR_ABOVE_EV_ATOM]
-    counts = np.array([[counts_of(key).get(symbol, 0) for symbol in symbols] for key in rows["formula"]])
-    x, y = (counts / counts.sum(axis=1, keepdims=True) @ _TRIANGLE[: len(symbols)]).T
+    places = places_of(rows["formula"], symbols)
+    x, y = places.T
     energy, is_stable = rows.filter(like="_energy_").iloc[:, 0].to_numpy(), rows["is_stable"].to_numpy()
     if len(symbols) == 2:
         y = energy
@@ -56,11 +53,8 @@ def _draw_shape(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
         kind = "Gibbs energy" if "gibbs_energy_ev_atom" in rows else "Enthalpy"
         axes.set(xlabel=f"Fraction of {symbols[1]}", ylabel=f"{kind} of formation {ENERGY}")
     else:
-        # A lid above the middle closes the solid, and every other face belongs to the lower hull.
-        corners = np.vstack([np.column_stack([x, y, energy])[is_stable], [*_TRIANGLE.mean(axis=0), 1]])
-        for face in ConvexHull(corners).simplices:
-            if len(corners) - 1 not in face and abs(np.linalg.det(corners[face[1:], :2] - corners[face[0], :2])) > 1e-9:
-                axes.fill(*corners[face, :2].T, fill=False, edgecolor=GREY, linewidth=0.5)
+        for ends in tie_lines(places[is_stable], energy[is_stable]):
+            axes.plot(*ends.T, color=GREY, linewidth=0.5)
         axes.set_aspect("equal")
         axes.set_axis_off()
     faces = np.where(is_stable, rows["colour"], "white")
@@ -78,7 +72,6 @@ def _draw_shape(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
 
 
 def _draw_distances(axes: Axes, rows: pd.DataFrame) -> None:
-    rows = rows.sort_values("decomposition_ev_atom", ascending=False)
     errors = rows["decomposition_uncertainty_ev_atom"].fillna(0)
     axes.barh(rows["label"], rows["decomposition_ev_atom"], xerr=errors, color=rows["colour"], error_kw={"lw": 0.7})
     axes.axvline(0, color=GREY, linewidth=0.7)
@@ -86,10 +79,7 @@ def _draw_distances(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def _draw_oxygen(axes: Axes, rows: pd.DataFrame, held_bar: float | None) -> None:
-    rows = rows.sort_values(["log10_po2_from", "log10_po2_to"])
-    ends = rows[["log10_po2_from", "log10_po2_to"]].to_numpy()
-    finite = np.append(ends[np.isfinite(ends)], [0, np.log10(held_bar or 1)])
-    low, high = ends.clip(finite.min() - 4, finite.max() + 2).T
+    low, high = rows["low"], rows["high"]
     axes.barh(rows["label"], high - low, left=low, color=rows["colour"], height=0.6)
     if held_bar:
         axes.axvline(np.log10(held_bar), color="black", linewidth=0.8, linestyle="--")

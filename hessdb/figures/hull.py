@@ -1,7 +1,6 @@
 """The predicted hull of a binary or ternary system."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED, colour_key, points, styled
+from hessdb.figures.geometry import CORNERS, in_drawing_order, places_of, tie_lines
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.names import name_of
-from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY
 
 MOST_LABELS = 16
 N_CANDIDATES = 5  # of the unlikely ones, only so many are drawn
-FAR_ABOVE_EV_ATOM = 0.2
-_CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
+PALEST_EV_ATOM = 0.2
 _PROMISING = "#b91c1c"
 
 
@@ -33,15 +31,14 @@ def save_hull(rows: pd.DataFrame, symbols: Sequence[str], path: Path) -> None:
 
 def draw_hull(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
     """Draw rows of `hull_points`. The hull is that of the compounds that some source reports."""
-    symbols = sorted(symbols, key=BY_ELECTRONEGATIVITY.index)
+    symbols = in_drawing_order(symbols)
     rows = rows.dropna(subset="formation_energy_ev_atom").sort_values(
         "probability_stable", ascending=False, kind="stable"
     )
     is_long_shot = (rows["status"] == "candidate") & ~rows["is_stable"].astype(bool)
     is_inner = rows["formula"].map(counts_of).map(len) == len(symbols)
     rows = rows[~is_long_shot | is_inner & ((is_long_shot & is_inner).cumsum() <= N_CANDIDATES)].reset_index(drop=True)
-    counts = pd.DataFrame(map(counts_of, rows["formula"]), columns=symbols).fillna(0).to_numpy(float)
-    place = counts / counts.sum(axis=1, keepdims=True) @ _CORNERS[: len(symbols)]
+    place = places_of(rows["formula"], symbols)
     rows = rows.assign(
         x=place[:, 0],
         y=place[:, 1] if len(symbols) == 3 else rows["formation_energy_ev_atom"],
@@ -81,28 +78,18 @@ def _draw_binary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbols
 
 
 def _draw_ternary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbols: Sequence[str]) -> None:
-    from scipy.spatial import ConvexHull
-
-    # A point above the triangle closes the body, so that the facets without it are the lower hull.
-    solid = np.vstack([[0.5, 0.3, 1], np.c_[_CORNERS, [0, 0, 0]], vertices[["x", "y", "formation_energy_ev_atom"]]])
-    lower = [facet for facet in ConvexHull(solid).simplices if 0 not in facet] if len(vertices) else [(1, 2, 3)]
-    edges = {edge for facet in lower if _area(solid[facet, :2]) > 1e-9 for edge in combinations(sorted(facet), 2)}
-    for edge in sorted(edges):
-        axes.plot(*solid[edge, :2].T, color=MEASURED, linewidth=0.7, zorder=1)
+    for ends in tie_lines(vertices[["x", "y"]].to_numpy(), vertices["formation_energy_ev_atom"].to_numpy()):
+        axes.plot(*ends.T, color=MEASURED, linewidth=0.7, zorder=1)
     above = rows[~rows["is_stable"] & (rows["status"] != "candidate")].iloc[::-1]
-    shades = {"c": above["decomposition_ev_atom"], "cmap": "YlOrBr_r", "vmin": 0, "vmax": FAR_ABOVE_EV_ATOM}
+    shades = {"c": above["decomposition_ev_atom"], "cmap": "YlOrBr_r", "vmin": 0, "vmax": PALEST_EV_ATOM}
     dots = points(axes, above["x"], above["y"], above["name"], s=20, edgecolors=GREY, linewidths=0.3, **shades)
     assert axes.figure
     colour_key(axes.figure, dots, ax=axes, label=f"Above the hull {ENERGY}", shrink=0.6, extend="max")  # type: ignore[arg-type]
-    for symbol, corner in zip(symbols, _CORNERS, strict=True):
-        x, y = corner + 0.07 * (corner - _CORNERS.mean(axis=0))
+    for symbol, corner in zip(symbols, CORNERS, strict=True):
+        x, y = corner + 0.07 * (corner - CORNERS.mean(axis=0))
         axes.text(x, y, symbol, ha="center", va="center", size=11)
     axes.set(xlim=(-0.07, 1.07), ylim=(-0.07, 0.94), aspect="equal")
     axes.set_axis_off()
-
-
-def _area(corners: np.ndarray) -> float:
-    return abs(np.linalg.det(corners[1:] - corners[0]))
 
 
 def _dots(axes: Axes, rows: pd.DataFrame, **style: object) -> None:

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from hessdb.database.version import Version
 from hessdb.model.multifidelity.correction.families import are_among
 from hessdb.model.multifidelity.predictor.enthalpies import GAS, LIQUID, UNKNOWN
-from hessdb.prediction.formulas import stored_model
-from hessdb.schema.chemistry.compositions import compositions_of
 from hessdb.schema.chemistry.plain_formulas import keys_of
 
 
@@ -18,7 +17,7 @@ def likely_phases(connection: DuckDBPyConnection, symbols: Sequence[str], rev: s
 
     A `measured` one is listed even if it is above the hull. A `predicted` one is computed, and likely to be stable.
     """
-    phases = stored_model(connection, rev).model.phases
+    phases = Version(connection, rev).predictor.model.phases
     z = phases.compositions.z
     compositions, energy, width, state = phases.rows((are_among(z, symbols) | (z == 0)).all(axis=1))
     columns = {
@@ -34,5 +33,5 @@ def likely_phases(connection: DuckDBPyConnection, symbols: Sequence[str], rev: s
 
 def error_covariance(connection: DuckDBPyConnection, keys: Sequence[str], rev: str | None = None) -> pd.DataFrame:
     """Between the errors of some compounds' enthalpies, in (eV/atom)², with their distinct keys on both axes."""
-    covariance = stored_model(connection, rev).model.covariance(compositions_of(keys))
+    covariance = Version(connection, rev).predictor.covariance(keys)
     return pd.DataFrame(covariance, index=list(keys), columns=list(keys))

@@ -1,112 +1,72 @@
 """Predictions for any formula, beside what is measured and computed."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hessdb.database.connection import connect, same_systems_as
-from hessdb.database.naming import Named, read_names
-from hessdb.molar import in_unit
-from hessdb.prediction.phases import true_to_phases
-from hessdb.schema.chemistry.formula import FormulaError, counts_of
+from hessdb.database.naming import Named, Vocabulary
+from hessdb.database.systems import is_among, same_systems_as
+from hessdb.database.version import MODEL, Version
+from hessdb.prediction.phases import both_caveats, true_to_phases
+from hessdb.schema.chemistry.formula import FormulaError
+from hessdb.schema.chemistry.periodic import SYMBOLS
 from hessdb.schema.chemistry.twins import twin_pairs
-from hessdb.schema.plumbing.errors import HessdbError
 
-if TYPE_CHECKING:
-    from hessdb.prediction.stored import StoredModel
-
-MODEL = "multifidelity"
 PREDICTED = ["formation_energy_ev_atom", "lower_ev_atom", "upper_ev_atom"]
 STABILITY = ["decomposition_ev_atom", "is_stable", "probability_stable", "decomposes_to"]
 REPORTED = ["measured_ev_atom", "measured_source", "mp_ev_atom", "oqmd_ev_atom"]
 REPORTED += ["mp_decomposition_ev_atom", "oqmd_decomposition_ev_atom"]
-# What a table has room for, by how the columns' names start.
-BRIEF = [
-    "name",
-    "phase",
-    "formation",
-    "lower",
-    "upper",
-    "decomposition",
-    "probability",
-    "measured_ev",
-    "measured_kj",
-    "mp_decomposition",
-    "oqmd_decomposition",
-]
-_TEXT = ["formula", "decomposes_to", "measured_source", "caveat", "input"]
+_TEXT = ["formula", "decomposes_to", "measured_source", "caveat"]
 
 
-def predict(
-    formulas: str | Iterable[str], *, exists: bool = False, unit: str = "eV/atom", rev: str | None = None
-) -> pd.DataFrame:
-    """One row a formula, in the order given: the predicted formation enthalpy with its 90% interval, its stability on
-    the model's own hull, and the measured and DFT values of the compound or its nearest twin.
-
-    Any spelling is read, and so is a phase or a mineral's name. A row that gets no prediction has empty cells, and the
-    reason in `caveat`. With `unit="kJ/mol"`, energies are per mole of `name`, which is the formula as typed.
-    `exists` says that the compounds have been made, which the model otherwise does not assume.
-    `rev` answers from a commit, tag, DVC experiment or snapshot id.
-    """
+def enthalpies(version: Version, formulas: str | Iterable[str], exists: bool) -> pd.DataFrame:
+    """The rows of `hessdb.predict` in eV/atom, with the `n_atoms` of each name."""
     texts = [formulas] if isinstance(formulas, str) else ["" if pd.isna(text) else str(text) for text in formulas]
-    with connect(rev=rev) as connection:
-        read = {text: _cells(named) for text, named in read_names(connection, texts).items()}
-        rows = pd.DataFrame([(text, *read[text]) for text in texts], columns=["input", *Named._fields, "fault"])
-        rows = rows.astype(dict.fromkeys(rows, "str") | {"n_atoms": float})
-        keys = rows["formula"].dropna().unique().tolist()
-        elements = {key for key in keys if len(key) < 3 and len(counts_of(key)) == 1}
-        answers = predict_keys(connection, [key for key in keys if key not in elements], rev, exists)
-        rows = rows.merge(answers, on="formula", how="left")
-        is_element = rows["formula"].isin(elements)
-        rows.loc[is_element, PREDICTED] = 0.0
-        rows["caveat"] = rows["caveat"].mask(is_element, "an element: zero by definition").fillna(rows["fault"])
-        rows = true_to_phases(connection, rows, [*PREDICTED, *STABILITY, *REPORTED])
-    columns = ["formula", "name", "phase", *PREDICTED, *STABILITY, *REPORTED, "caveat", "input"]
-    return in_unit(rows[columns], unit, rows["n_atoms"])
+    read = {text: _cells(version.vocabulary, text) for text in set(texts)}
+    rows = pd.DataFrame([(text, *read[text]) for text in texts], columns=["input", *Named._fields, "fault"])
+    rows = rows.astype(dict.fromkeys(rows, "str") | {"n_atoms": float})
+    is_element = rows["formula"].isin(SYMBOLS)
+    keys = rows.loc[~is_element, "formula"].dropna().unique().tolist()
+    rows = rows.merge(predict_keys(version, keys, exists), on="formula", how="left")
+    rows.loc[is_element, PREDICTED] = 0.0
+    rows["caveat"] = rows["caveat"].mask(is_element, "an element: zero by definition").fillna(rows["fault"])
+    rows = true_to_phases(version.connection, rows, [*PREDICTED, *STABILITY, *REPORTED])
+    return rows[["formula", "name", "phase", *PREDICTED, *STABILITY, *REPORTED, "caveat", "input", "n_atoms"]]
 
 
-def predict_keys(
-    connection: DuckDBPyConnection,
-    keys: list[str],
-    rev: str | None,
-    exists: bool = False,
-    model: "StoredModel | None" = None,
-) -> pd.DataFrame:
-    """The database answers for what the build predicted, and the `model` is loaded only for the rest."""
-    connection.register("asked", pd.DataFrame({"formula": keys}, dtype="string"))
-    rows = connection.execute(
-        f"""FROM (FROM predictions SEMI JOIN asked USING (formula) WHERE model = '{MODEL}' AND split = 'new')
-            LEFT JOIN (FROM stability SEMI JOIN asked USING (formula) WHERE source = '{MODEL}') USING (formula)"""
-    ).df()
-    rows = rows[:0] if exists else rows
+def predict_keys(version: Version, keys: list[str], exists: bool = False) -> pd.DataFrame:
+    """The database answers for what the build predicted, and the model is loaded only for the rest."""
+    rows = stored_predictions(version.connection, [] if exists else keys)
     stored = set(rows["formula"])
     if others := [key for key in keys if key not in stored]:
-        rows = pd.concat([rows, (model or stored_model(connection, rev)).predict(others, exists)])
+        rows = pd.concat([rows, version.predictor.predict(others, exists)])
     columns = ["formula", *PREDICTED, *STABILITY, "caveat"]
-    rows = rows[columns].merge(_reported(connection, keys), on="formula", how="left")
-    rows["caveat"] = (rows["caveat"].astype("str") + "; " + rows["twins"]).fillna(rows["caveat"]).fillna(rows["twins"])
+    rows = rows[columns].merge(_reported(version.connection, keys), on="formula", how="left")
+    rows["caveat"] = both_caveats(rows["caveat"], rows["twins"])
     kinds = {name: "str" if name in _TEXT else float for name in [*columns, *REPORTED]} | {"is_stable": "boolean"}
     return rows[list(kinds)].astype(kinds)
 
 
-def _cells(named: Named | FormulaError) -> tuple[object, ...]:
-    return (*named, None) if isinstance(named, Named) else (*[None] * len(Named._fields), f"no prediction: {named}")
+def stored_predictions(connection: DuckDBPyConnection, keys: list[str]) -> pd.DataFrame:
+    asked = is_among("formula", keys)
+    return connection.execute(
+        f"""FROM (FROM predictions WHERE {asked} AND model = '{MODEL}' AND split = 'new')
+            LEFT JOIN (FROM stability WHERE {asked} AND source = '{MODEL}') USING (formula)"""
+    ).df()
 
 
-def stored_model(connection: DuckDBPyConnection, rev: str | None) -> "StoredModel":
-    if not connection.execute(f"FROM models WHERE model = '{MODEL}'").fetchall():
-        raise HessdbError(f"this version has no {MODEL} model; list it under `models` in params.yaml and `dvc repro`")
-    from hessdb.prediction.stored import StoredModel
-
-    return StoredModel(MODEL, connection, rev)
+def _cells(vocabulary: Vocabulary, text: str) -> tuple[object, ...]:
+    try:
+        return (*vocabulary.read(text), None)
+    except FormulaError as error:
+        return (*[None] * len(Named._fields), f"no prediction: {error}")
 
 
 def _reported(connection: DuckDBPyConnection, keys: list[str]) -> pd.DataFrame:
     """The REPORTED values of each key, and in `twins`, which of them belong to a twin instead."""
     values = connection.execute(
-        f"""WITH kin AS ({same_systems_as("asked")})
+        f"""WITH kin AS ({same_systems_as(keys)})
            SELECT formula AS twin, 'measured' AS kind, source, formation_energy_ev_atom AS energy, NULL AS distance
            FROM recommended SEMI JOIN kin USING (formula)
            UNION ALL

@@ -16,12 +16,17 @@ _NO_SOLID = """
 """
 
 
+def both_caveats(first: pd.Series, second: pd.Series) -> pd.Series:
+    first, second = first.astype("str"), second.astype("str")
+    return (first + "; " + second).fillna(first).fillna(second)
+
+
 def true_to_phases(connection: DuckDBPyConnection, rows: pd.DataFrame, of_stable_solid: list[str]) -> pd.DataFrame:
     """A row that asks for another phase loses the columns `of_stable_solid`, and gets that phase's measured value."""
     rows = rows.copy()
     no_solid = rows["formula"].map(dict(connection.execute(_NO_SOLID).fetchall())).astype("str")
     no_solid = no_solid.mask(rows["caveat"].str.startswith("as measured", na=False))  # the model gives the fluid
-    rows["caveat"] = (no_solid + "; " + rows["caveat"]).fillna(no_solid).fillna(rows["caveat"])
+    rows["caveat"] = both_caveats(no_solid, rows["caveat"])
     labelled = rows.loc[rows["phase"].notna(), ["input", "formula", "molecule", "name", "phase"]].drop_duplicates()
     if labelled.empty:
         return rows

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from duckdb import DuckDBPyConnection
 
 from hessdb.model.multifidelity.existence.candidates import candidates_of, small_counts
 from hessdb.model.multifidelity.existence.classifier import Existence
@@ -19,7 +18,7 @@ from hessdb.model.multifidelity.prior.settings import Pretraining
 from hessdb.model.numerics.chunks import in_parallel
 from hessdb.output import warn
 from hessdb.project.layout import PRETRAINED, RESULTS, SNAPSHOT, find_root, read_params
-from hessdb.schema.chemistry.compositions import Compositions
+from hessdb.schema.chemistry.compositions import Compositions, compositions_of
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER, BY_ELECTRONEGATIVITY
 from hessdb.schema.chemistry.plain_formulas import keys_of
 from hessdb.schema.plumbing.digests import digest_of
@@ -33,13 +32,13 @@ REFITTED = "from a refit to this version's data, since this hessdb cannot run th
 
 
 class StoredModel:
-    """The model of the version that a connection shows. It is loaded when first asked."""
+    """Its weights are loaded when first asked for."""
 
-    def __init__(self, name: str, connection: DuckDBPyConnection, rev: str | None) -> None:
+    def __init__(self, name: str, snapshot_id: str, rev: str | None) -> None:
         self._root = find_root()
         self._folder = folder_of(rev, self._root, with_weights=True)
         self._snapshot = Snapshot(self._folder / SNAPSHOT)
-        if [(self._snapshot.id,)] != connection.execute("SELECT snapshot_id FROM snapshot").fetchall():
+        if self._snapshot.id != snapshot_id:
             raise HessdbError(f"the database and {SNAPSHOT} hold different data; run `dvc repro`")
         self._results = self._snapshot.derived(self._folder / RESULTS / name)
         self.can_run = can_run(self._results)
@@ -54,6 +53,9 @@ class StoredModel:
     def predict(self, keys: list[str], exists: bool = False) -> pd.DataFrame:
         rows = answer_rows(self.model, keys, exists)
         return rows if self.can_run else rows.assign(caveat=(rows["caveat"] + f"; {REFITTED}").fillna(REFITTED))
+
+    def covariance(self, keys: Sequence[str]) -> np.ndarray:
+        return self.model.covariance(compositions_of(keys))
 
     def candidates(self, symbols: Sequence[str], max_count: int) -> list[str]:
         """The keys of a system's candidates. A model is not refitted just for this: then they are the small counts."""

@@ -3,6 +3,7 @@
 from pymatgen.core import Composition
 from pymatgen.core.entries import ComputedEntry
 
+from hessdb.database.version import open_version
 from hessdb.reactions.hull import equilibrium_of
 from hessdb.schema.chemistry.formula import parse_formula
 
@@ -15,7 +16,8 @@ def entries(
     An entry's energy is its energy of formation in eV, which needs no correction. Its `entry_id` is a label such as
     `CaCO3(s)`, and its `data` has `state` and `basis`.
     """
-    equilibrium = equilibrium_of(system, source, temperature, None, None, rev)
+    with open_version(rev) as version:
+        equilibrium = equilibrium_of(version, system, source, temperature)
     found = []
     for form, energy in zip(equilibrium.forms, equilibrium.phases.energies, strict=True):
         formula = parse_formula(form.name, typed=False)

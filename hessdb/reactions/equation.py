@@ -5,15 +5,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from duckdb import DuckDBPyConnection
-
-from hessdb.database.naming import Named, read_names
+from hessdb.database.naming import Named, Vocabulary
 from hessdb.model.thermo.equilibria.balance import Term
-from hessdb.schema.chemistry.formula import FormulaError, counts_of, parse_formula
+from hessdb.schema.chemistry.formula import counts_of, parse_formula
 from hessdb.schema.plumbing.errors import HessdbError
 
 MOST_SPECIES = 30
-_ARROW = re.compile(r"<?[-=]+>|[=→⟶⇌⇄↔]")
+ARROW = re.compile(r"<?[-=]+>|[=→⟶⇌⇄↔]")
 # The 2 of 2H-MoS2 belongs to the polytype.
 _COEFFICIENT = re.compile(
     r"(?![0-9]+[HRC]-)([0-9]{1,9}(?:\.[0-9]{1,9}|/[1-9][0-9]{0,8})?|\.[0-9]{1,9}|½)(\s*)(.+)", re.DOTALL
@@ -26,25 +24,23 @@ class Species(NamedTuple):
     term: Term
 
 
-def read_reaction(connection: DuckDBPyConnection, text: str) -> list[Species]:
-    if len(sides := _ARROW.split(text)) != 2:
+def read_reaction(vocabulary: Vocabulary, text: str) -> list[Species]:
+    if len(sides := ARROW.split(text)) != 2:
         raise HessdbError("it needs one arrow, as in 'CaCO3 -> CaO + CO2'")
-    return read_mixture(connection, sides[0], -1) + read_mixture(connection, sides[1], 1)
+    return read_mixture(vocabulary, sides[0], -1) + read_mixture(vocabulary, sides[1], 1)
 
 
-def read_mixture(connection: DuckDBPyConnection, text: str, side: int = 1) -> list[Species]:
+def read_mixture(vocabulary: Vocabulary, text: str, side: int = 1) -> list[Species]:
     if len(parts := [part.strip() for part in text.split("+")]) > MOST_SPECIES:
         raise HessdbError(f"it has more than {MOST_SPECIES} species on a side")
     if not all(parts):
         raise HessdbError("a species is missing beside a + or the arrow; ions are not supported")
-    written = [_split(part) for part in parts]
-    names = read_names(connection, [formula for _, formula in written])
-    return [species_of(formula, names[formula], side, coefficient) for coefficient, formula in written]
+    return [_species(vocabulary, part, side) for part in parts]
 
 
-def species_of(text: str, named: Named | FormulaError, side: int = 1, coefficient: Fraction | None = None) -> Species:
-    if isinstance(named, FormulaError):
-        raise named
+def _species(vocabulary: Vocabulary, part: str, side: int) -> Species:
+    coefficient, text = _split(part)
+    named = vocabulary.read(text)
     is_solid = named.phase is None and parse_formula(text).phase is not None
     return Species(named, is_solid, Term(named.name, parse_formula(named.name, typed=False).amounts, side, coefficient))
 

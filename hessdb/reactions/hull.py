@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hessdb.database.connection import connect
+from hessdb.database.version import Version, open_version
 from hessdb.model.thermo.equilibria.mixtures import Phases, by_place
 from hessdb.model.thermo.substances.forms import Form, uncertainties
-from hessdb.molar import in_unit
+from hessdb.molar import atoms_in_names, per_mole_of_name
 from hessdb.reactions.conditions import Pressures, read_pressures, read_temperature
 from hessdb.reactions.equation import Species, read_mixture, symbols_in, written
+from hessdb.reactions.remarks import held_gases
+from hessdb.reactions.substances import at_its_pressure
 from hessdb.reactions.system import System, system_of
-from hessdb.reactions.version import Version
 from hessdb.schema.chemistry.conditions import STANDARD_K
-from hessdb.schema.chemistry.formula import counts_of, parse_formula
-from hessdb.schema.chemistry.periodic import parse_system
+from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY, parse_system
 from hessdb.schema.chemistry.units import GAS_CONSTANT, JOULES_PER_MOLE_IN_EV
 from hessdb.schema.plumbing.errors import HessdbError
 
@@ -43,11 +44,8 @@ def hull(
     source or "measured", in place of the best known values. `pressure` holds gases, as in `{"O2": 0.21}` in bar.
     `mixture`, such as "BaCO3 + TiO2", adds the `moles` of each phase that it turns into.
     """
-    return in_hull_unit(equilibrium_of(system, source, temperature, pressure, mixture, rev).rows(), unit)
-
-
-def in_hull_unit(rows: pd.DataFrame, unit: str) -> pd.DataFrame:
-    return in_unit(rows, unit, rows["name"].map(_atoms_in))
+    with open_version(rev) as version:
+        return per_mole_of_name(equilibrium_of(version, system, source, temperature, pressure, mixture).rows(), unit)
 
 
 @dataclass(frozen=True)
@@ -58,10 +56,18 @@ class Equilibrium:
 
     @cached_property
     def forms(self) -> list[Form]:
-        return [
-            form.at_pressure(self.pressures[form.formula]) if self._is_held(form) else form
-            for form in self.system.forms
-        ]
+        return [at_its_pressure(form, self.pressures) for form in self.system.forms]
+
+    @property
+    def title(self) -> str:
+        kelvin = self.system.kelvin
+        conditions = ", ".join([f"at {kelvin:g} K", *held_gases(self.pressures)]) if kelvin else "by enthalpy"
+        return f"{'–'.join(sorted(self.system.symbols, key=BY_ELECTRONEGATIVITY.index))} {conditions}"
+
+    @property
+    def has_shape(self) -> bool:
+        """Whether the hull can be drawn over a line or a triangle."""
+        return not self.pressures and len(self.system.symbols) <= 3
 
     def _is_held(self, form: Form) -> bool:
         return form.state == "gas" and form.formula in self.pressures
@@ -88,7 +94,7 @@ class Equilibrium:
                 sum(float((term.coefficient or 1) * term.amounts.get(symbol, 0)) for *_, term in self.mixture)
                 for symbol in self.system.symbols
             ]
-            rows.insert(3, "moles", self.phases.mixture(np.array(amounts)) / rows["name"].map(_atoms_in))
+            rows.insert(3, "moles", self.phases.mixture(np.array(amounts)) / atoms_in_names(rows))
         rows = rows[rows["is_stable"] | (rows["state"] != "gas")]
         return rows.sort_values(["e_above_hull_ev_atom", "formula"], ignore_index=True, kind="stable")
 
@@ -144,12 +150,12 @@ class Equilibrium:
 
 
 def equilibrium_of(
+    version: Version,
     system: str | None,
     source: str | None,
     temperature: float | str | None,
-    pressure: Pressures,
-    mixture: str | None,
-    rev: str | None,
+    pressure: Pressures = None,
+    mixture: str | None = None,
 ) -> Equilibrium:
     """The elements of the mixture and of the held gases join the system."""
     kelvin, pressures = None if temperature is None else read_temperature(temperature), read_pressures(pressure)
@@ -157,15 +163,8 @@ def equilibrium_of(
         raise HessdbError("a pressure needs a temperature")
     if not (system or mixture):
         raise HessdbError("give a system such as Fe-O, or a mixture such as 'BaCO3 + TiO2'")
-    with connect(rev=rev) as connection:
-        species = read_mixture(connection, mixture) if mixture else []
-        symbols = symbols_in(
-            [*(parse_system(system) if system else []), *pressures, *(each.named.formula for each in species)]
-        )
-        if len(symbols) < 2:
-            raise HessdbError("a system has two or more elements, such as Fe-O")
-        return Equilibrium(system_of(Version(connection, rev), symbols, source, kelvin), pressures, species)
-
-
-def _atoms_in(name: str) -> float:
-    return parse_formula(name, typed=False).atoms
+    species = read_mixture(version.vocabulary, mixture) if mixture else []
+    symbols = symbols_in([*(parse_system(system) if system else []), *pressures, *(s.named.formula for s in species)])
+    if len(symbols) < 2:
+        raise HessdbError("a system has two or more elements, such as Fe-O")
+    return Equilibrium(system_of(version, symbols, source, kelvin), pressures, species)

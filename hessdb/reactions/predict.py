@@ -5,19 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from hessdb.database.connection import connect
+from hessdb.database.version import Version, open_version
 from hessdb.model.thermo.substances.forms import Form, uncertainties
 from hessdb.model.thermo.substances.measured import measured_forms, reference_of
 from hessdb.molar import in_unit
 from hessdb.prediction import formulas as of_enthalpy
+from hessdb.prediction.phases import both_caveats
 from hessdb.reactions.conditions import read_temperature
 from hessdb.reactions.equation import symbols_in
 from hessdb.reactions.substances import is_molecular
 from hessdb.reactions.system import System
 from hessdb.reactions.unmeasured import heated, unmeasured_solid
-from hessdb.reactions.version import Version
 from hessdb.schema.chemistry.conditions import STANDARD_K
-from hessdb.schema.chemistry.formula import parse_formula
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 
 CHUNK = 100  # the errors of a chunk's entropies are worked out together, which is of no use here
@@ -41,17 +40,22 @@ def predict(
     `temperature`, in kelvin, adds the solid's Gibbs energy of formation and its entropy there.
     `rev` answers from a commit, tag, DVC experiment or snapshot id.
     """
-    if temperature is None:
-        return of_enthalpy.predict(formulas, exists=exists, unit=unit, rev=rev)
-    kelvin = read_temperature(temperature)
-    with connect(rev=rev) as connection:
-        (version := Version(connection, rev)).require_tables()
-        rows = of_enthalpy.predict(formulas, exists=exists, rev=rev)
-        keys = rows.loc[rows["formation_energy_ev_atom"].notna(), "formula"].unique().tolist()
-        parts = _thermal_parts(version, keys, kelvin).reindex(rows["formula"]).set_index(rows.index)
+    kelvin = None if temperature is None else read_temperature(temperature)
+    with open_version(rev) as version:
+        if kelvin:
+            version.require_tables()
+        rows = of_enthalpy.enthalpies(version, formulas, exists)
+        n_atoms = rows.pop("n_atoms")
+        if kelvin:
+            _add_gibbs_energies(version, rows, n_atoms, kelvin)
+    return in_unit(rows, unit, n_atoms)
+
+
+def _add_gibbs_energies(version: Version, rows: pd.DataFrame, n_atoms: pd.Series, kelvin: float) -> None:
+    keys = rows.loc[rows["formation_energy_ev_atom"].notna(), "formula"].unique().tolist()
+    parts = _thermal_parts(version, keys, kelvin).reindex(rows["formula"]).set_index(rows.index)
     parts = parts.where(rows["formation_energy_ev_atom"].notna(), axis=0).astype(dict.fromkeys(_COLUMNS[:3], float))
     enthalpy, lower, upper = (rows[name] for name in of_enthalpy.PREDICTED)
-    n_atoms = rows["name"].map(lambda name: parse_formula(name, typed=False).atoms, na_action="ignore").astype(float)
     added = {
         "gibbs_energy_ev_atom": (gibbs := enthalpy + parts["thermal"]),
         "gibbs_lower_ev_atom": gibbs - np.hypot(enthalpy - lower, parts["width"]),
@@ -61,9 +65,7 @@ def predict(
     }
     for name, values in reversed(added.items()):
         rows.insert(list(rows).index("upper_ev_atom") + 1, name, values)
-    gaps = parts["gap"].astype("str")
-    rows["caveat"] = (rows["caveat"] + "; " + gaps).fillna(rows["caveat"]).fillna(gaps)
-    return in_unit(rows, unit, n_atoms)
+    rows["caveat"] = both_caveats(rows["caveat"], parts["gap"])
 
 
 def _thermal_parts(version: Version, keys: Sequence[str], kelvin: float) -> pd.DataFrame:
@@ -76,14 +78,12 @@ def _thermal_parts(version: Version, keys: Sequence[str], kelvin: float) -> pd.D
         solids = {key: solid for key in keys[start : start + CHUNK] if (solid := _solid(key, measured))}
         for key, form in zip(solids, heated(list(solids.values()), version.solids), strict=True):
             parts[key] = _part(system, form, measured.get(key, []), kelvin)
-    no_solid = (
-        np.nan,
-        np.nan,
-        np.nan,
-        None,
-        "no Gibbs energy: it is no solid, and `hessdb react` gives that of a fluid",
-    )
+    no_solid = _without_value("it is no solid, and `hessdb react` gives that of a fluid")
     return pd.DataFrame([parts.get(key, no_solid) for key in keys], keys, _COLUMNS)
+
+
+def _without_value(reason: str) -> tuple[object, ...]:
+    return np.nan, np.nan, np.nan, None, f"no Gibbs energy: {reason}"
 
 
 def _solid(key: str, measured: Mapping[str, Sequence[Form]]) -> Form | None:
@@ -97,7 +97,7 @@ def _solid(key: str, measured: Mapping[str, Sequence[Form]]) -> Form | None:
 def _part(system: System, form: Form, kin: Sequence[Form], kelvin: float) -> tuple[object, ...]:
     terms = system.formation_of(form)
     if unknown := [each.label for _, each in terms if np.isnan(each.curve.gibbs(kelvin))]:
-        return np.nan, np.nan, np.nan, None, f"no Gibbs energy: nothing is known of {unknown[0]} at {kelvin:g} K"
+        return _without_value(f"nothing is known of {unknown[0]} at {kelvin:g} K")
     thermal = system.energy_of(form) - form.curve.at(STANDARD_K)[0]
     of_enthalpy, of_gibbs = uncertainties(terms, STANDARD_K)[0], uncertainties(terms, kelvin)[2]
     width = np.sqrt(max(of_gibbs**2 - of_enthalpy**2, 0))  # the prediction brings its own error in ΔfH

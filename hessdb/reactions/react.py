@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from hessdb.database.connection import connect
+from hessdb.database.version import Version, open_version
 from hessdb.model.thermo.equilibria.balance import balanced
 from hessdb.reactions.conditions import Pressures, Temperatures, read_pressures, read_temperatures
 from hessdb.reactions.equation import read_reaction
 from hessdb.reactions.reaction import COLUMNS, Reaction
 from hessdb.reactions.substances import substances_of
-from hessdb.reactions.version import Version
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.curves import SAME_K
 from hessdb.schema.plumbing.errors import HessdbError
@@ -37,21 +36,18 @@ def react(
     import pandas as pd
 
     kelvin = read_temperatures(temperature)
-    rows = pd.DataFrame(rows_of(reactions_of(reactions, kelvin, pressure, rev), kelvin), columns=list(COLUMNS))
+    with open_version(rev) as version:
+        rows = pd.DataFrame(rows_of(reactions_of(version, reactions, kelvin, pressure), kelvin), columns=list(COLUMNS))
     return rows.astype({name: "str" if name in _TEXT else float for name in COLUMNS})
 
 
 def reactions_of(
-    texts: str | Iterable[str], kelvin: Sequence[float], pressure: Pressures, rev: str | None
+    version: Version, texts: str | Iterable[str], kelvin: Sequence[float], pressure: Pressures = None
 ) -> list[Reaction]:
     pressures = read_pressures(pressure)
-    with connect(rev=rev) as connection:
-        version = Version(connection, rev)
-        if pressures or max(kelvin) > STANDARD_K + SAME_K:
-            version.require_tables()
-        reactions = [
-            _reaction(version, text, kelvin, pressures) for text in ([texts] if isinstance(texts, str) else texts)
-        ]
+    if pressures or max(kelvin) > STANDARD_K + SAME_K:
+        version.require_tables()
+    reactions = [_reaction(version, text, kelvin, pressures) for text in ([texts] if isinstance(texts, str) else texts)]
     forms = [form for reaction in reactions for substance in reaction.substances for form in substance.forms]
     if unused := pressures.keys() - {form.formula for form in forms if form.state == "gas"}:
         raise HessdbError(f"a pressure is given for {min(unused)}, which is no gas of any reaction")
@@ -64,7 +60,7 @@ def rows_of(reactions: Sequence[Reaction], kelvin: Sequence[float]) -> list[dict
 
 def _reaction(version: Version, text: str, kelvin: Sequence[float], pressures: Mapping[str, float]) -> Reaction:
     try:
-        species = read_reaction(version.connection, text)
+        species = read_reaction(version.vocabulary, text)
         moles = balanced([each.term for each in species])
         atoms = [each.term.side * float(n) * each.named.n_atoms for n, each in zip(moles, species, strict=True)]
         reaction = Reaction(atoms, substances_of(version, species, pressures), pressures)

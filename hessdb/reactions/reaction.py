@@ -56,6 +56,9 @@ class Reaction:
     def moles_at(self, kelvin: float) -> list[tuple[float, Form]]:
         return [(atoms / form.n_atoms, form) for atoms, form in self.terms_at(kelvin)]
 
+    def basis_at(self, kelvin: float) -> str:
+        return weakest(form.basis_at(kelvin) for _, form in self.terms_at(kelvin))
+
     def equation_at(self, kelvin: float, with_states: bool = True) -> str:
         terms = [(moles, form.label if with_states else form.name) for moles, form in self.moles_at(kelvin)]
         return " -> ".join(written((abs(n), label) for n, label in terms if n * side > 0) for side in (-1, 1))
@@ -94,7 +97,7 @@ class Reaction:
         caveats = [f"{form.label}: {form.doubt}" for form in forms if form.doubt]
         if lacking := [form.label for form in forms if not form.has_entropy]:
             caveats.append(f"only ΔH is given, since this version has no entropy for {', '.join(lacking)}")
-        row["basis"] = weakest(form.basis_at(kelvin) for form in forms)
+        row["basis"] = self.basis_at(kelvin)
         return row | {
             "rests_on": "; ".join(form.rests_on(kelvin) for form in forms),
             "caveat": "; ".join(caveats) or None,
@@ -103,11 +106,8 @@ class Reaction:
     def gaps_at(self, kelvin: float) -> Iterator[str]:
         for substance in self.substances:
             if not substance.curve.covers(kelvin):
-                side, end = (
-                    ("starts", substance.curve.from_k)
-                    if kelvin < substance.curve.from_k
-                    else ("ends", substance.curve.to_k)
-                )
+                curve = substance.curve
+                side, end = ("starts", curve.from_k) if kelvin < curve.from_k else ("ends", curve.to_k)
                 form = substance.form_at(kelvin)
-                hint = f" (for the gas, write {form.name}(g))" * (form.state == "liquid" and side == "ends")
+                hint = f" (for the gas, write {form.name}(g))" if (form.state, side) == ("liquid", "ends") else ""
                 yield f"what is known of {form.label} {side} at {end:.0f} K{hint}"

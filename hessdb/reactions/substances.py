@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 import numpy as np
 
+from hessdb.database.version import Version
 from hessdb.model.thermo.substances.forms import Form, Substance
 from hessdb.model.thermo.substances.measured import measured_forms, standard_state, states_of
 from hessdb.reactions.equation import Species, symbols_in
 from hessdb.reactions.unmeasured import heated, predicted_solids
-from hessdb.reactions.version import Version
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.periodic import NOBLE_GASES, NONMETALS
@@ -32,7 +32,7 @@ def substances_of(version: Version, species: Sequence[Species], pressures: Mappi
         [predicted[each.named.formula], *forms] if lacks_solid else forms
         for each, (forms, lacks_solid) in zip(species, found, strict=True)
     ]
-    groups = [[_at_its_pressure(form, pressures) for form in forms] for forms in groups]
+    groups = [[at_its_pressure(form, pressures) for form in forms] for forms in groups]
     return heated_substances(groups, version)
 
 
@@ -51,12 +51,10 @@ def forms_of(species: Species, known: Sequence[Form], pressures: Mapping[str, fl
     phase = "solid" if species.is_solid else named.phase or ("gas" if named.molecule in pressures else None)
     if phase == "liquid" and not any(form.state == phase for form in fluids):
         fluids = states if solids else []  # a melt is the same whatever multiple of its formula is written
-    if phase and (
-        asked := [form for form in (known if phase not in ("liquid", "gas") else fluids) if form.phase == phase]
-    ):
-        return [
-            replace(asked[0], name=named.name) if phase == "liquid" and asked[0].formula == named.molecule else asked[0]
-        ], False
+    choices = fluids if phase in ("liquid", "gas") else known
+    if asked := next((form for form in choices if form.phase == phase), None):
+        is_own_liquid = phase == "liquid" and asked.formula == named.molecule
+        return [replace(asked, name=named.name) if is_own_liquid else asked], False
     is_fluid_at_standard = any(form.state == "liquid" for form in states) or (states and is_molecular(named.formula))
     if phase and (phase != "solid" or is_element or is_fluid_at_standard):
         others = ", ".join(dict.fromkeys(form.label for form in known)) or "no phase of it"
@@ -92,5 +90,5 @@ def _of_element(symbol: str, molecule: str, states: Sequence[Form], as_written: 
     return gas if name != symbol else [form for form in reference if form.state != "gas"] + gas
 
 
-def _at_its_pressure(form: Form, pressures: Mapping[str, float]) -> Form:
+def at_its_pressure(form: Form, pressures: Mapping[str, float]) -> Form:
     return form.at_pressure(pressures[form.formula]) if form.state == "gas" and form.formula in pressures else form

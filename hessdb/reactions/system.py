@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hessdb.database.version import MODEL, Version
 from hessdb.model.thermo.substances.forms import Form, Substance
 from hessdb.model.thermo.substances.measured import measured_forms, reference_of, states_of, within
 from hessdb.output import warn
 from hessdb.reactions.substances import heated_substances, is_molecular
-from hessdb.reactions.unmeasured import PREDICTOR, predicted_solids, unmeasured_solid
-from hessdb.reactions.version import Version
+from hessdb.reactions.unmeasured import predicted_solids, unmeasured_solid
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.plumbing.errors import HessdbError
@@ -19,7 +19,7 @@ from hessdb.schema.plumbing.sql import literal
 
 MEASURED = "measured"  # as a source: no predicted compound
 MOST_ELEMENTS = 8
-_LIKELY = f"""SELECT formula FROM stability WHERE source = '{PREDICTOR}' AND is_reported AND {{}}
+_LIKELY = f"""SELECT formula FROM stability WHERE source = '{MODEL}' AND is_reported AND {{}}
               AND coalesce(probability_stable >= 0.5, is_stable)
               AND formula NOT IN (SELECT twin FROM twins SEMI JOIN recommended USING (formula)) ORDER BY formula"""
 Measured = Mapping[str, Sequence[Form]]
@@ -112,11 +112,8 @@ def _computed(
     version: Version, symbols: Sequence[str], source: str, measured: Measured, with_fluids: bool
 ) -> list[list[Form]]:
     """One source's energies, taken for enthalpies at 298.15 K. With fluids, these replace its frozen molecules."""
-    sources = [
-        name for (name,) in version.connection.execute("SELECT source FROM sources WHERE method = 'dft'").fetchall()
-    ]
-    if source not in sources:
-        raise HessdbError(f"there is no DFT source {source!r}; choose {', '.join([*sorted(sources), MEASURED])}")
+    if source not in version.dft_sources:
+        raise HessdbError(f"there is no DFT source {source!r}; choose {', '.join([*version.dft_sources, MEASURED])}")
     query = f"""SELECT formula, formation_energy_ev_atom FROM dft_ground_states
                 WHERE source = {literal(source)} AND {within("formula", symbols)} ORDER BY formula"""
     solids = [

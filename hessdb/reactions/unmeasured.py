@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from hessdb.database.version import MODEL, Version
 from hessdb.model.numerics.arrays import Floats
 from hessdb.model.thermo.oxides.model import routes_of
 from hessdb.model.thermo.process import NORMAL_90
 from hessdb.model.thermo.solids.model import SolidModel
 from hessdb.model.thermo.substances.forms import Form
-from hessdb.reactions.version import Version
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.curves import Curve
 from hessdb.schema.chemistry.formula import counts_of
@@ -18,12 +18,11 @@ from hessdb.schema.chemistry.names import name_of
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 from hessdb.schema.plumbing.sql import literal
 
-PREDICTOR = "multifidelity"
 # An entropy that like compounds contradict by more is taken for a possible misprint.
 DOUBTFUL_J_K_MOL_ATOM = 10
 ASSESSED = ("janaf", "nasa")  # their odd entropies are real, as in the rotating ions of KO2 and NaCN
 _STORED = f"""SELECT formula, formation_energy_ev_atom, lower_ev_atom, upper_ev_atom, caveat FROM predictions
-              WHERE model = '{PREDICTOR}' AND split = 'new' AND formula IN ({{}})"""
+              WHERE model = '{MODEL}' AND split = 'new' AND formula IN ({{}})"""
 
 
 def unmeasured_solid(key: str, energy_ev_atom: float, basis: str, source: str) -> Form:
@@ -64,14 +63,12 @@ def _from_predictor(version: Version, keys: list[str], with_covariance: bool) ->
     if len(rows) < len(keys):
         from hessdb.prediction.formulas import PREDICTED, predict_keys
 
-        frame = predict_keys(version.connection, keys, version.rev)[["formula", *PREDICTED, "caveat"]]
+        frame = predict_keys(version, keys)[["formula", *PREDICTED, "caveat"]]
         rows = [tuple(row) for row in frame.to_numpy(dtype=object, na_value=None)]
     energies, lower, upper = np.array([row[1:4] for row in rows], float).T
     correlation = np.eye(len(rows))
     if with_covariance and len(rows) > 1 and np.isfinite(energies).all():
-        from hessdb.prediction.competitors import error_covariance
-
-        covariance = error_covariance(version.connection, [row[0] for row in rows], version.rev).to_numpy()
+        covariance = version.predictor.covariance([row[0] for row in rows])
         correlation = covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
     deviations = np.maximum(upper - energies, energies - lower) / NORMAL_90 * JOULES_PER_MOLE_IN_EV
     forms = {}
@@ -79,7 +76,7 @@ def _from_predictor(version: Version, keys: list[str], with_covariance: bool) ->
         rows, energies, deviations, _loadings(correlation), strict=True
     ):
         offsets = {f"predictor {place}": (deviation * each, 0.0) for place, each in enumerate(row) if each}
-        forms[key] = replace(unmeasured_solid(key, energy, "predicted", PREDICTOR), offsets=offsets, doubt=caveat)
+        forms[key] = replace(unmeasured_solid(key, energy, "predicted", MODEL), offsets=offsets, doubt=caveat)
     return forms
 
 

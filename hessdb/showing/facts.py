@@ -3,17 +3,18 @@
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hessdb.database.connection import same_systems_as
-from hessdb.database.naming import Named
-from hessdb.prediction.formulas import MODEL, PREDICTED, predict_keys
-from hessdb.schema.chemistry.formula import counts_of
+from hessdb.database.naming import Named, with_names
+from hessdb.database.systems import same_systems_as
+from hessdb.database.version import MODEL, Version
+from hessdb.prediction.formulas import STABILITY, predict_keys, stored_predictions
+from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.plumbing.errors import HessdbError
 
 COLUMNS = [
     *("kind", "basis", "formula", "name", "n_atoms", "state", "phase", "formation_energy_ev_atom"),
     *("uncertainty_ev_atom", "uncertainty_kind", "lower_ev_atom", "upper_ev_atom", "entropy_j_mol_k", "source"),
-    *("reference", "verdict", "why", "conflicting_sources", "doubt", "note"),
+    *("reference", "verdict", "why", "conflicting_sources", "doubt", "note", *STABILITY),
 ]
 # A solid's values are per mole of the formula that was asked for, and a liquid's or a gas's per mole of its molecule.
 _ROWS = """
@@ -36,10 +37,10 @@ _ROWS = """
     UNION ALL BY NAME
     (SELECT 2 AS place, 'dft' AS kind, 'computed' AS basis, formula, $name AS name, $n_atoms AS n_atoms, source,
            'solid' AS state, formation_energy_ev_atom,
-           concat_ws('; ', if(formula != $formula, 'of its twin ' || formula, NULL), material_id,
-                     if(is_stable, 'stable', printf('%.3f eV/atom above the hull', e_above_hull_ev_atom))) AS note
+           concat_ws('; ', if(formula != $formula, 'of its twin ' || formula, NULL), material_id) AS note,
+           decomposition_ev_atom, is_stable, decomposes_to
     FROM dft_ground_states JOIN (SELECT twin AS formula, difference FROM kin) USING (formula)
-    LEFT JOIN (SELECT formula, source, is_stable, e_above_hull_ev_atom FROM stability) USING (formula, source)
+    LEFT JOIN (FROM stability WHERE formula IN (SELECT twin FROM kin)) USING (formula, source)
     QUALIFY row_number() OVER (PARTITION BY source ORDER BY difference, formation_energy_ev_atom, formula) = 1)
 """
 _ORDER = """
@@ -49,26 +50,36 @@ _ORDER = """
 """
 
 
-def facts_of(connection: DuckDBPyConnection, asked: Named, rev: str | None) -> pd.DataFrame:
+def facts_of(version: Version, asked: Named) -> pd.DataFrame:
     """A row for each phase, reported value and DFT source of the composition and its twins, and a prediction."""
-    if len(counts_of(asked.formula)) == 1:
+    stored = _stored(version.connection, asked)
+    try:
+        prediction = predict_keys(version, [asked.formula])
+    except HessdbError as error:  # what is measured is still worth showing
+        prediction = pd.DataFrame({"caveat": [f"no prediction: {error}"]})
+    return _table(version.connection, asked, stored, prediction)
+
+
+def built_facts_of(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame:
+    """With a prediction only if the build made one, so that no model is loaded."""
+    return _table(connection, asked, _stored(connection, asked), stored_predictions(connection, [asked.formula]))
+
+
+def _stored(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame:
+    if asked.formula in ATOMIC_NUMBER:
         raise HessdbError(f"{asked.name} is an element; in its reference state its formation enthalpy is zero")
-    connection.register("asked", pd.DataFrame({"formula": [asked.formula]}))
-    relatives = {formula for (formula,) in connection.execute(same_systems_as("asked")).fetchall()}
+    relatives = {formula for (formula,) in connection.execute(same_systems_as([asked.formula])).fetchall()}
     connection.register("kin", twin_pairs([asked.formula], sorted(relatives | {asked.formula})))
-    parameters = {"formula": asked.formula, "name": asked.name, "n_atoms": asked.n_atoms}
-    stored = connection.execute(f"FROM ({_ROWS}) {_ORDER}", parameters).df().to_dict("records")
-    predicted = {"kind": "prediction", "basis": "predicted", "state": "solid", "source": MODEL, **parameters}
-    facts = pd.DataFrame([*stored, predicted | _prediction(connection, asked.formula, rev)], columns=COLUMNS)
+    return connection.execute(f"FROM ({_ROWS}) {_ORDER}", _about(asked)).df()
+
+
+def _table(connection: DuckDBPyConnection, asked: Named, stored: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
+    about = {"kind": "prediction", "basis": "predicted", "state": "solid", "source": MODEL, **_about(asked)}
+    predictions = [row | about | {"note": row["caveat"]} for row in predicted.to_dict("records")]
+    facts = pd.DataFrame([*stored.to_dict("records"), *predictions], columns=COLUMNS)
+    facts["decomposes_to"] = with_names(connection, facts["decomposes_to"].to_numpy(dtype=object, na_value=None))
     return facts.astype({name: float for name in COLUMNS if name.endswith(("_ev_atom", "_j_mol_k"))})
 
 
-def _prediction(connection: DuckDBPyConnection, key: str, rev: str | None) -> dict[str, object]:
-    try:
-        row = predict_keys(connection, [key], rev).iloc[0]
-    except HessdbError as error:  # what is measured is still worth showing
-        return {"note": f"no prediction: {error}"}
-    notes = [row["caveat"]] if pd.notna(row["caveat"]) else []
-    if pd.notna(row["is_stable"]):
-        notes.insert(0, "stable" if row["is_stable"] else f"decomposes to {row['decomposes_to']}")
-    return row[PREDICTED].to_dict() | {"note": "; ".join(notes) or None}
+def _about(asked: Named) -> dict[str, object]:
+    return {"formula": asked.formula, "name": asked.name, "n_atoms": asked.n_atoms}

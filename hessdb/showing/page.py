@@ -1,21 +1,14 @@
-"""The facts of one compound, laid out for a person."""
+"""The facts of one compound, laid out for a terminal."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from textwrap import shorten
 from typing import Any
 
-import pandas as pd
-
-from hessdb.database.naming import Named
 from hessdb.molar import KJ_MOL_IN_EV
-from hessdb.schema.chemistry.conditions import REFERENCE_STATES, STANDARD_K
-from hessdb.schema.chemistry.formula import counts_of
-from hessdb.schema.tables.derived import UNNAMED
+from hessdb.showing.answer import Fact, Summary
 from hessdb.tables import paragraph, table_lines
-
-Fact = Any  # a row of `facts_of`, with None for what is unknown
 
 MOST_REPORTS = 16  # more would not fit a screen
 REFERENCE_LENGTH = 32  # a longer one is cut to its author and year; the answer, and CSV, give references whole
@@ -24,61 +17,34 @@ ENERGY = "formation_energy_ev_atom"
 _AUTHOR_AND_YEAR = re.compile(r"([^,(]+?) *[,(].*?\b((?:19|20)\d\d)\b")
 
 
-def page_lines(asked: Named, facts: pd.DataFrame, *, lists_all: bool) -> Iterator[str]:
-    rows = list(facts.astype(object).where(facts.notna(), None).itertuples())
-    phases, reports, computed, predicted = (
-        [row for row in rows if row.kind == kind] for kind in ("phase", "report", "dft", "prediction")
-    )
-    answer = _answer(asked, phases)
-    states = [state for symbol, state in REFERENCE_STATES.items() if symbol in counts_of(asked.formula)]
-    elements = f"the elements ({', '.join(states)})" if states else "the elements"
-    yield from paragraph(f"{asked.name}: enthalpy of formation from {elements} at {STANDARD_K} K. ± is a 95% interval.")
+def page_lines(summary: Summary, *, lists_all: bool) -> Iterator[str]:
+    asked, phases, reports, models, answer = summary
+    yield from paragraph(f"{asked.name}: enthalpy of formation {summary.conditions}. ± is a 95% interval.")
     yield ""
-    for sentence in _verdict(asked, answer, phases):
-        yield from paragraph(sentence)
+    yield from paragraph(_headline(summary))
+    for heading, text in summary.remarks():
+        yield from paragraph(f"{heading}: {text}")
     if phases:
         names = ["phase", "kJ/mol", "±", "eV/atom", "± is", "S J/(mol K)", "source", "reference"]
-        yield from _table(names, [_phase_cells(row, asked) for row in phases], [_warnings(row) for row in phases])
+        yield from _table(names, [_phase_cells(row, summary) for row in phases], [_warnings(row) for row in phases])
     listed = reports
     if len(reports) > MOST_REPORTS and answer and not lists_all:
         listed = [row for row in reports if (row.formula, row.phase) == (answer.formula, answer.phase)]
     if listed:
         names = ["reported for", "source", "kJ/mol", "±", "eV/atom", "verdict", "reference"]
-        yield from _table(names, [_report_cells(row, asked) for row in listed], [row.note for row in listed])
+        yield from _table(names, [_report_cells(row, summary) for row in listed], [row.note for row in listed])
     if len(listed) < len(reports):
         yield f"({len(reports) - len(listed)} more reports are of other phases; add --all to list them)"
-    if others := computed + predicted:
-        names = ["most stable solid", "source", "kJ/mol", "eV/atom", "note"]
-        yield from _table(names, [_model_cells(row) for row in others], [])
+    names = ["most stable solid", "source", "kJ/mol", "eV/atom", "note"]
+    yield from _table(names, [_model_cells(row) for row in models], [])
 
 
-def _answer(asked: Named, phases: Sequence[Fact]) -> Fact | None:
-    """The phase that was asked for, or else the recommended one, or else the liquid or gas of that very molecule."""
-    own = [row for row in phases if row.state == "solid" or row.formula == asked.molecule]
-    if asked.phase:
-        return next((row for row in own if row.phase == asked.phase), None)
-    choices = [row for row in own if row.verdict == "recommended"] + [row for row in own if row.state != "solid"]
-    return choices[0] if choices else None
-
-
-def _verdict(asked: Named, answer: Fact | None, phases: Sequence[Fact]) -> Iterator[str]:
-    if answer is None:
-        subject = f"{asked.name} ({asked.phase})" if asked.phase else asked.name
-        yield f"No usable measurement is labelled {subject}." if phases else f"There is no measured value of {subject}."
-        return
+def _headline(summary: Summary) -> str:
+    if (answer := summary.answer) is None:
+        return summary.absence
     molar, margin = _molar(answer, ENERGY), _molar(answer, "uncertainty_ev_atom")
     value = f"{molar} ± {margin}" if margin is not None else str(molar)
-    phase = "phase not named" if answer.phase == UNNAMED else answer.phase
-    standing = "Recommended" if answer.verdict == "recommended" else "Measured"
-    yield f"{standing}: {value} kJ per mole of {answer.name} ({phase}), or {_per_atom(answer)} eV/atom"
-    if answer.state == "solid" and answer.formula != asked.formula:
-        yield f"Twin: it was measured as {answer.formula}, whose composition is within 0.5 at.% of {asked.name}"
-    if answer.verdict != "recommended" and (answer.state == "solid" or any(row.verdict for row in phases)):
-        yield "Stability: this is not the stable phase at 298 K"
-    yield f"Source: {answer.source}; {answer.reference or 'it gives no reference'}"
-    details = {"Why": answer.why, "Conflicts with": answer.conflicting_sources, "DOUBTFUL": answer.doubt}
-    details["Note"] = answer.note if answer.note != answer.doubt else None
-    yield from (f"{heading}: {text}" for heading, text in details.items() if text)
+    return f"{summary.standing}: {value} kJ per mole of {answer.name} ({summary.phase}), or {_per_atom(answer)} eV/atom"
 
 
 def _table(names: list[str], rows: list[list[Any]], notes: list[str | None]) -> Iterator[str]:
@@ -86,33 +52,36 @@ def _table(names: list[str], rows: list[list[Any]], notes: list[str | None]) -> 
     yield from table_lines(names, rows, notes)
 
 
-def _phase_cells(row: Fact, asked: Named) -> list[Any]:
+def _phase_cells(row: Fact, summary: Summary) -> list[Any]:
     entropy = _rounded(row.entropy_j_mol_k, 1)
-    return [_label(row, asked), *_numbers(row), row.uncertainty_kind, entropy, row.source, _short(row.reference)]
+    return [summary.label(row), *_numbers(row), row.uncertainty_kind, entropy, row.source, _short(row.reference)]
 
 
-def _report_cells(row: Fact, asked: Named) -> list[Any]:
-    return [_label(row, asked), row.source, *_numbers(row), row.verdict, _short(row.reference)]
+def _report_cells(row: Fact, summary: Summary) -> list[Any]:
+    return [summary.label(row), row.source, *_numbers(row), row.verdict, _short(row.reference)]
 
 
 def _model_cells(row: Fact) -> list[Any]:
     ends = _molar(row, "lower_ev_atom"), _molar(row, "upper_ev_atom")
     interval = f"90% interval {ends[0]} to {ends[1]} kJ/mol" if None not in ends else None
     basis = "computed (DFT, 0 K)" if row.kind == "dft" else row.basis
-    return [basis, row.source, _molar(row, ENERGY), _per_atom(row), "; ".join(filter(None, [interval, row.note]))]
+    note = "; ".join(filter(None, [interval, _stability(row), row.note]))
+    return [basis, row.source, _molar(row, ENERGY), _per_atom(row), note]
+
+
+def _stability(row: Fact) -> str | None:
+    if row.is_stable is None:
+        return None
+    if row.is_stable:
+        return "stable"
+    if row.kind == "dft":
+        return f"{row.decomposition_ev_atom:.3f} eV/atom above the hull"
+    return f"decomposes to {row.decomposes_to}"
 
 
 def _warnings(row: Fact) -> str:
     conflict = row.conflicting_sources and f"conflicts with {row.conflicting_sources}"
     return "; ".join(filter(None, [row.doubt and "doubtful", conflict]))
-
-
-def _label(row: Fact, asked: Named) -> str:
-    """With the formula, where a mole of it is not a mole of what was asked for, or where it is a twin."""
-    phase = row.phase or row.state
-    if row.state == "solid" and row.formula != asked.formula:
-        return f"{phase}, as {row.formula}"
-    return phase if row.name == asked.name else f"{row.name} ({phase})"
 
 
 def _numbers(row: Fact) -> list[Decimal | None]:

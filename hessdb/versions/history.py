@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ _FILES = [LOCK, PARAMS, DATA_METRICS, *(METRICS / f"{model}.json" for model, _, 
 _SNAPSHOT_SIZE = re.compile(rf"- path: {SNAPSHOT.as_posix()}\n(?: +\w+: .*\n)*? +size: (\d+)")
 
 
-def data_versions(root: Path, with_experiments: bool = False) -> list[list[Any]]:
+def data_versions(root: Path, with_experiments: bool = False) -> list[dict[str, Any]]:
     """A row of COLUMNS for each tag, and for each commit that changed the metrics. The newest come first."""
     names = experiments(root) if with_experiments else []
     tags = git(
@@ -44,20 +45,20 @@ def data_versions(root: Path, with_experiments: bool = False) -> list[list[Any]]
         lock, params, data, *models = (next(contents) for _ in _FILES)
         if summary := _parsed(data):
             # A removed model leaves its last metrics behind.
-            models = [
-                text * (name in _models_in(params)) for text, (name, *_) in zip(models, HEADLINES.values(), strict=True)
+            errors = [
+                _error(text, keys) if keys[0] in _models_in(params) else None
+                for text, keys in zip(models, HEADLINES.values(), strict=True)
             ]
             size = _SNAPSHOT_SIZE.search(lock)
-            rows.append(
-                [
-                    *(short, date, ", ".join(name for named, name in names if named == commit) or None),
-                    *(summary["snapshot_id"], summary["compounds"], summary["measured"]),
-                    sum(source["rows"] for source in summary["sources"].values()),
-                    size and round(int(size[1]) / 1e6, 1),
-                    *map(_error, models, HEADLINES.values()),
-                    "".join(message),
-                ]
-            )
+            cells = [
+                *(short, date, ", ".join(name for named, name in names if named == commit) or None),
+                *(summary["snapshot_id"], summary["compounds"], summary["measured"]),
+                sum(source["rows"] for source in summary["sources"].values()),
+                size and Decimal(f"{int(size[1]) / 1e6:.1f}"),
+                *errors,
+                "".join(message),
+            ]
+            rows.append(dict(zip(COLUMNS, cells, strict=True)))
     return rows
 
 

@@ -133,8 +133,10 @@ def test_predict_adds_the_same_rise_with_temperature(monkeypatch):
     enthalpy = row("Mg + 1/2 O2 -> MgO").delta_h_kj_mol / 2 / KJ_MOL_IN_EV
     values = {"formation_energy_ev_atom": enthalpy, "lower_ev_atom": enthalpy - 0.1, "upper_ev_atom": enthalpy + 0.1}
     keys = ["MgO", "CaO", "CO2"]
-    given = pd.DataFrame({"formula": keys, "name": keys, **values, "caveat": pd.array([None] * 3, "str")})
-    monkeypatch.setattr("hessdb.prediction.formulas.predict", lambda *_, **__: given)
+    given = pd.DataFrame(
+        {"formula": keys, "name": keys, "n_atoms": [2, 2, 3], **values, "caveat": pd.array([None] * 3, "str")}
+    )
+    monkeypatch.setattr("hessdb.prediction.formulas.enthalpies", lambda *_, **__: given)
     magnesia, lime, gas = hessdb.predict(keys, temperature=1500, unit="kJ/mol").itertuples()
     assert magnesia.gibbs_energy_kj_mol == pytest.approx(row("Mg + 1/2 O2 -> MgO", temperature=1500).delta_g_kj_mol)
     assert magnesia.gibbs_upper_kj_mol - magnesia.gibbs_energy_kj_mol > 0.2 * KJ_MOL_IN_EV

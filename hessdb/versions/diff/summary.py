@@ -1,10 +1,12 @@
 """The changes in words and short tables: causes first, then what followed."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from hessdb.output import print_rows
+from hessdb.database.naming import with_names
+from hessdb.tables import table_lines
 
 
 class Section(NamedTuple):
@@ -20,6 +22,12 @@ def _each(group: str) -> str:
     return f"FROM {{table}} QUALIFY {place} <= {{limit}} ORDER BY {group}, rowid"
 
 
+COMPOUNDS = "(FROM old.compounds UNION ALL FROM new.compounds)"
+_OF_KEYS = ("formula", "gained", "lost")
+_HULLS = r"""
+    SELECT source, chemical_system, regexp_replace(COLUMNS('gained|lost'), '^((?:\w+, ){{5}}).+', '\1…') AS "\0"
+    FROM {table}
+"""
 _TERMS = """
     SELECT * REPLACE (printf('%.6g', old) AS old, printf('%.6g', new) AS new) FROM {table}
     ORDER BY change = 'changed', rowid
@@ -49,9 +57,7 @@ SECTIONS = (
     Section("Structures", "structure_changes"),
     Section("Recommended values", "recommended_changes", _each("change"), is_limited=False),
     Section("Stability", "stability_changes", _each("change"), is_limited=False),
-    Section(
-        "Hulls", "hull_changes", "SELECT source, chemical_system, gained[:50] AS gained, lost[:50] AS lost FROM {table}"
-    ),
+    Section("Hulls", "hull_changes", _HULLS),
     Section("Formulas", "formula_changes", "SELECT model, dataset, change FROM {table}", is_limited=False),
     Section("Their terms", "term_changes", _TERMS),
     Section("Predictions", "prediction_changes", _PREDICTIONS),
@@ -59,24 +65,51 @@ SECTIONS = (
 )
 
 
+class Changes(NamedTuple):
+    """A section's first rows, without its empty columns, and with names for keys."""
+
+    section: Section
+    total: int
+    counts: str  # of each kind of change
+    columns: dict[str, list[Any]]
+
+    @property
+    def rows(self) -> list[tuple[Any, ...]]:
+        return list(zip(*self.columns.values(), strict=True))
+
+
+def summary_of(connection: DuckDBPyConnection, limit: int) -> Iterator[Changes]:
+    """The sections in which anything changed."""
+    for section in SECTIONS:
+        if total := connection.execute(f"SELECT count(*) FROM {section.table}").fetchall()[0][0]:
+            yield Changes(section, total, _counts(connection, section.table), _columns(connection, section, limit))
+
+
 def print_summary(connection: DuckDBPyConnection, limit: int) -> None:
-    totals = [connection.execute(f"SELECT count(*) FROM {section.table}").fetchall()[0][0] for section in SECTIONS]
-    for section, total in zip(SECTIONS, totals, strict=True):
-        if total:
-            result = connection.execute(section.query.format(table=section.table, limit=limit))
-            names = [column[0] for column in result.description]
-            rows = result.fetchmany(limit) if section.is_limited else result.fetchall()
-            shown = f"; {len(rows)} of the {total:,} rows of {section.table}" if len(rows) < total else ""
-            print(f"\n{section.title}{_counts(connection, section.table)}{shown}")
-            filled = [place for place in range(len(names)) if any(row[place] not in (None, "") for row in rows)]
-            if rows:
-                print_rows([names[place] for place in filled], ([row[p] for p in filled] for row in rows), "table")
-    if not any(totals):
+    if not (sections := list(summary_of(connection, limit))):
         print("No changes.")
+    for changes in sections:
+        section, rows = changes.section, changes.rows
+        shown = f"; {len(rows)} of the {changes.total:,} rows of {section.table}" if len(rows) < changes.total else ""
+        print(f"\n{section.title}{changes.counts and f' ({changes.counts})'}{shown}")
+        if rows:
+            print("\n".join(table_lines(list(changes.columns), rows)))
+
+
+def _columns(connection: DuckDBPyConnection, section: Section, limit: int) -> dict[str, list[Any]]:
+    result = connection.execute(section.query.format(table=section.table, limit=limit))
+    names = [column[0] for column in result.description]
+    rows = result.fetchmany(limit) if section.is_limited else result.fetchall()
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    return {
+        name: with_names(connection, cells, COMPOUNDS) if name in _OF_KEYS else cells
+        for name, cells in columns.items()
+        if any(cell not in (None, "") for cell in cells)
+    }
 
 
 def _counts(connection: DuckDBPyConnection, table: str) -> str:
     if "change" not in connection.table(table).columns:
         return ""
     counts = connection.execute(f"SELECT change, count(*) FROM {table} GROUP BY 1 ORDER BY 1").fetchall()
-    return f" ({'; '.join(f'{change}: {count:,}' for change, count in counts)})"
+    return "; ".join(f"{change}: {count:,}" for change, count in counts)

@@ -38,10 +38,11 @@ def describe(fractions: Floats, properties: Properties, constants: KernelConstan
     table, electronegativity = standardised(properties), properties["electronegativity"]
     is_strongest = electronegativity >= np.where(fractions > 0, electronegativity, 0).max(axis=1, keepdims=True)
     is_anion = is_strongest | np.isin(SYMBOLS, constants.always_anions.split())
-    anions, cations = fractions * is_anion, fractions * np.where(is_anion, 1e-9, 1)  # ClF has only anions
-    charge = anions @ np.where(properties["group"] >= 14, 18 - properties["group"], 1).clip(1)
+    anions = fractions * is_anion
+    cations = fractions * np.where(is_anion, 1e-9, 1)  # a trace of each anion, since ClF has nothing else
+    charge = anions @ np.where(properties["group"] >= 14, 18 - properties["group"], 1).clip(1)  # to fill their shells
     valence = np.minimum(charge / cations.sum(axis=1), constants.highest_valence)
-    oxidation = np.minimum(charge / (cations @ properties["highest_state"].clip(1)), 2)
+    oxidation = np.minimum(charge / (cations @ properties["highest_state"].clip(1)), 2)  # 1 in the highest states
 
     families = np.column_stack([fractions @ np.isin(SYMBOLS, family.split()) for family in constants.families])
     water = np.minimum(fractions[:, SYMBOLS.index("H")], 2 * fractions[:, SYMBOLS.index("O")])
@@ -61,9 +62,9 @@ def kernels_between(
     table = standardised(properties)
     same = new.fractions @ old.fractions.T
     alike = new.fractions @ matern(table, table, constants.element_length) @ old.fractions.T
-    settings = [_scaled(rows.setting, scale.setting) for rows in (new, old)]
+    new_setting, old_setting = (_scaled(rows.setting, scale.setting) for rows in (new, old))
     left, right = (_scaled(rows.descriptors, scale.descriptors) for rows in (new, old))
-    setting = matern(settings[0], settings[1], constants.setting_length)
+    setting = matern(new_setting, old_setting, constants.setting_length)
     local, linear = matern(left, right, constants.descriptor_length), left @ right.T / left.shape[1]
     return np.stack([same, alike, alike**2, same * setting, alike * setting, local, linear])
 

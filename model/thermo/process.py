@@ -42,7 +42,7 @@ class Process(NamedTuple):
                 weights = weights * np.maximum(kernels @ dual @ dual, 0) / np.maximum(explained, np.finfo(float).tiny)
                 noise = max(noise * (dual @ dual) / precision.trace(), LEAST_NOISE * scale)
                 extra = np.maximum(0, (misses / OUTLIER_DEVIATIONS) ** 2 - expected)
-        stretch = np.quantile(np.abs(misses) / np.sqrt(expected), 0.9) / NORMAL_90
+        stretch = deviation_of(misses / np.sqrt(expected))
         return cls(weights, *map(np.asarray, (LEVEL * scale, noise, targets.mean(), dual, precision, stretch)))
 
     @property
@@ -61,6 +61,11 @@ class Process(NamedTuple):
 
     def _summed(self, kernels: Floats) -> Floats:
         return np.tensordot(self.weights, kernels, 1) + self.level
+
+
+def deviation_of(errors: Floats) -> float:
+    """The standard deviation whose 90% interval holds 90% of them, however wild the others are."""
+    return np.quantile(np.abs(errors), 0.9) / NORMAL_90
 
 
 def matern(left: Floats, right: Floats, length: float) -> Floats:

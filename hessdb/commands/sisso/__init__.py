@@ -103,8 +103,12 @@ def run(args: Namespace) -> None:
             fit(args)
 
 
+def flag_of(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
 def _refuse_options_of_a_fit(args: Namespace) -> None:
     configure(parser := ArgumentParser())
     for name, value in vars(args).items():
         if name not in _OPTIONS_OF_APPLY and value != parser.get_default(name):
-            raise HessdbError(f"--{name.replace('_', '-')} has no effect with --apply, which fits nothing")
+            raise HessdbError(f"{flag_of(name)} has no effect with --apply, which fits nothing")

@@ -8,10 +8,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hessdb.model.sisso import ClassModel, Model
+from hessdb.commands.sisso.plot import BLUE, RED, dot_area
+from hessdb.model.sisso import ClassModel, Model, Term
 from hessdb.model.sisso.jobs.job import Job
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", *map(colormaps["tab20b"], range(14)))
+COLOURS = (BLUE, RED, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", *map(colormaps["tab20b"], range(14)))
 MARKERS = "os^Dv"
 GRID = 300
 
@@ -20,7 +21,7 @@ def save_class_map(job: Job, model: ClassModel, held_out: np.ndarray | None, pat
     figure = Figure(figsize=(6, 5.8), layout="constrained")
     axes = figure.subplots()
     points, weights, names = _plane(job, model)
-    (x, y), size = points.T, float(np.clip(4000 / len(points), 3, 22))
+    (x, y), size = points.T, dot_area(len(points))
     for number, label in enumerate(model.classes):
         rows, marker = (job.target == label).to_numpy(), MARKERS[number % len(MARKERS)]
         axes.scatter(x[rows], y[rows], s=size, color=COLOURS[number], marker=marker, linewidths=0, label=f" {label}")
@@ -60,16 +61,19 @@ def _plane(job: Job, model: ClassModel) -> tuple[np.ndarray, np.ndarray | None, 
         spreads = values.std(axis=0)
         directions = np.linalg.svd(model.coefficients * spreads)[2][:2]
         mixes, weights = directions / spreads, model.coefficients * spreads @ directions.T
-        names = [Model(model.terms, mix, 0, 0, 0, columns=model.columns).text(3) for mix in mixes]
+        names = [_sum_of(model.terms, mix, model).text(3) for mix in mixes]
         return values @ mixes.T, weights if len(model.classes) <= 3 else None, names
-    alone = (Model((term,), np.ones(1), 0, 0, 0, columns=model.columns) for term in model.terms)
-    names = [term.text().removeprefix("1.0*") for term in alone]
+    names = [_sum_of((term,), np.ones(1), model).text().removeprefix("1.0*") for term in model.terms]
     if n_terms == 2:
         return values, model.coefficients, names
-    heights = [model.classes.index(label) for label in job.target] + np.random.default_rng(0).uniform(
-        0, 0.6, len(values)
-    )
+    scatter = np.random.default_rng(0).uniform(0, 0.6, len(values))  # so that a class's rows do not hide each other
+    heights = [model.classes.index(label) for label in job.target] + scatter
     return np.column_stack([values, heights]), np.pad(model.coefficients, [(0, 0), (0, 1)]), [*names, "rows, by class"]
+
+
+def _sum_of(terms: tuple[Term, ...], weights: np.ndarray, model: ClassModel) -> Model:
+    """Only to be printed."""
+    return Model(terms, weights, intercept=0, rmse=np.nan, max_error=np.nan, columns=model.columns)
 
 
 def _draw_regions(axes: Axes, weights: np.ndarray, intercepts: np.ndarray) -> None:

@@ -18,6 +18,8 @@ from hessdb.output import print_rows
 from hessdb.schema.plumbing.errors import HessdbError
 
 N_TREES = 200  # as for the paper's selection
+ROUNDING_SHARE = 0.01  # of a model's error, that printing its coefficients may add
+FEWEST_DIGITS, ALL_DIGITS = 5, 17
 
 
 def fit(args: Namespace) -> None:
@@ -39,9 +41,8 @@ def fit(args: Namespace) -> None:
         best.save(args.save, _notes(request))
     held_out = {}
     if folds:
-        held_out = job.held_out_predictions(
-            tqdm(folds, "cross-validation", unit="fold", leave=False, delay=0.5), search
-        )
+        counted = tqdm(folds, "cross-validation", unit="fold", leave=False, delay=0.5)
+        held_out = job.held_out_predictions(counted, search)
     rows = [
         _row(job, model, rank, held_out, args)
         for size, models in ranking.items()
@@ -127,4 +128,5 @@ def _digits_needed(job: Job, model: Model | ClassModel) -> int:
         intercept, scatter = model.intercept, max(model.rmse, 1e-6 * job.target.std())
     largest = np.nanmax(np.abs(model.term_values(job.table)), axis=0) * np.abs(model.coefficients)
     size = largest.sum() + np.abs(intercept).max()
-    return min(17, max(5, math.ceil(math.log10(1 + 5 * size / (0.01 * scatter)))))
+    needed = math.ceil(math.log10(1 + 5 * size / (ROUNDING_SHARE * scatter)))  # n digits err by up to 5 in 10^n
+    return min(max(needed, FEWEST_DIGITS), ALL_DIGITS)

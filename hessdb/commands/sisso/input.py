@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from hessdb.commands.sisso import N_SELECTED, PAPER_FEATURES
+from hessdb.commands.sisso import N_SELECTED, PAPER_FEATURES, flag_of
 from hessdb.commands.sisso.formulas import FormulaFeatures
 from hessdb.commands.sisso.tables import cells_of, name_in, read_as_named, read_by_numbers, usable_columns
 from hessdb.etl.spreadsheets.tabular import NumericTable
@@ -50,13 +50,13 @@ class Request:
 def read_request(args: Namespace) -> Request:
     for option, needed in _NEEDS.items():
         if getattr(args, option) and getattr(args, needed) is None:
-            raise HessdbError(f"--{option.replace('_', '-')} has no effect without --{needed}")
+            raise HessdbError(f"{flag_of(option)} has no effect without --{needed}")
     if args.select is not None and args.select < 1:
         raise HessdbError(f"--select {args.select}: keep at least one feature")
     job_file = _job_file(args.file)
     request = Request(_read_job(job_file, args)) if job_file else _table_request(args)
     if request.job.classify and (given := [name for name in _OF_REGRESSION if getattr(args, name)]):
-        raise HessdbError(f"--{given[0].replace('_', '-')} is for regression only")
+        raise HessdbError(f"{flag_of(given[0])} is for regression only")
     changes = {f.name: value for f in fields(SearchSettings) if (value := getattr(args, f.name)) is not None}
     if args.operators:
         changes["operators"] = " ".join(args.operators).replace(",", " ").split()
@@ -81,7 +81,7 @@ def _job_file(path: Path) -> Path | None:
 
 def _read_job(path: Path, args: Namespace) -> Job:
     if given := [name for name in _TABLE_OPTIONS if getattr(args, name)]:
-        raise HessdbError(f"--{given[0]} is for a table, and {args.file} is a job that names its own columns")
+        raise HessdbError(f"{flag_of(given[0])} is for a table, and {args.file} is a job that names its own columns")
     read = read_sissopp_job if path.suffix == ".json" else read_fortran_job
     return read(path, args.search or "classic")
 
@@ -96,14 +96,15 @@ def _table_request(args: Namespace) -> Request:
     if found := [f"{headers[name].symbol} in {headers[name].unit}" for name in features if name in headers]:
         print(f"units in the header: {', '.join(found)}", file=sys.stderr)
     units = {name: unit for name, unit in (read.units | args.unit).items() if name in features}
-    groups, formulas = cells[args.group] if args.group else None, None
+    groups = cells[args.group] if args.group else None
+    formulas = None
     if args.formulas:
         formulas = FormulaFeatures.of_elements(args.formulas, args.element_features or PAPER_FEATURES, args.elements)
         cells = _with_formula_features(cells.drop(columns=args.ignore), formulas, args.file)
         features, units = features + formulas.names, units | formulas.units
         groups = formulas.twins(cells[args.formulas]) if groups is None else groups
     job = Job(
-        cells[features + [args.task] * bool(args.task)],
+        cells[[*features, args.task] if args.task else features],
         _labels(cells[args.target]) if args.classify else cells[args.target],
         SearchSettings(n_models=1),
         weights=cells[args.weights].to_numpy() if args.weights else None,

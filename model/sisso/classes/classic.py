@@ -55,7 +55,8 @@ def _screen(search: Search, label: str, is_open: np.ndarray, size: int, taken: n
     selectable = Query.of(problem, search.candidates.features, contexts, SPARE_SCREEN * size, True, magnitudes, taken)
     query = RangeQuery(selectable, values.take(rows, axis=1), classes)
     best = screen_ranges(search.candidates, query, search.runner, label)
-    vectors, counts = problem.standardised(evaluate(best[:, PAYLOAD], values)), np.floor(best[:, SCORE] * SCORE_UNIT)
+    vectors = problem.standardised(evaluate(best[:, PAYLOAD], values))
+    counts = np.floor(best[:, SCORE] * SCORE_UNIT)  # falling; a merit's whole part comes from its rows in an overlap
     is_repeat = np.zeros(len(best), dtype=bool)
     for place in range(len(best)):
         if not is_repeat[place]:
@@ -82,13 +83,14 @@ def best_pairs(search: Search, codes: np.ndarray) -> np.ndarray:
         Tile(_search_tile, (count, range(start, min(start + step, len(codes)))), each * step * (len(codes) - start))
         for start in range(0, len(codes), step)
     )
-    best = search.runner.run("pairing terms", (pool,), tiles, Shortlist(count, np.zeros(1, dtype=np.int64), 2))
+    best = search.runner.run("pairing terms", (pool,), tiles, Shortlist.empty(count, payload_width=2))
     return codes[best[:, PAYLOAD:]]
 
 
 def _search_tile(pool: _Pool, floors: np.ndarray, count: int, firsts: range) -> np.ndarray:
     (size, n_rows), bounds = pool.values.shape, pool.classes.bounds
-    vertices, sizes = np.empty((len(bounds), 2 * np.diff(bounds).max(), 2)), np.empty((len(bounds), 2), dtype=np.int64)
+    vertices = np.empty((len(bounds), 2 * np.diff(bounds).max(), 2))
+    sizes = np.empty((len(bounds), 2), dtype=np.int64)
     outlines = Outlines(np.empty(n_rows), np.empty(n_rows), vertices, sizes, np.empty(LANES64))
     merits, pairs = np.full(count, merit_of(floors[0] - 1, pool.classes)), np.full((count, 2), -1)
     for first in firsts:

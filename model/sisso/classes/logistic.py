@@ -10,8 +10,7 @@ import numpy as np
 from scipy.linalg import helmert
 
 from hessdb.model.sisso.jobs.problem import Problem
-from hessdb.model.sisso.search.fits import orthonormalise
-from hessdb.model.sisso.space.codes import complexity_of
+from hessdb.model.sisso.search.fits import best_first, orthonormalise
 from hessdb.model.sisso.space.features import batches, evaluate
 
 RIDGE = 1e-3  # on planted boundaries, held-out accuracy rises as this falls, and levels off here
@@ -51,17 +50,9 @@ def best_boundaries(
         scores, losses = _Newton(problem, ridge).minimise(basis, near, to_beat)
         kept = np.argsort(losses, kind="stable")[:count]
         kept = kept[losses[kept] <= to_beat]
-        best = ranked([*best, *map(Boundary, codes[kept], basis[kept], scores[kept], losses[kept].tolist())])[:count]
+        found = map(Boundary, codes[kept], basis[kept], scores[kept], losses[kept].tolist())
+        best = best_first([*best, *found], SAME_LOSS)[:count]
     return best
-
-
-def ranked(fits: list[Boundary]) -> list[Boundary]:
-    """Distinct fits, best first."""
-    distinct = {frozenset(fit.codes.tolist()): fit for fit in reversed(fits)}.values()
-    return sorted(
-        distinct,
-        key=lambda fit: (round(fit.error / SAME_LOSS), int(complexity_of(fit.codes).sum()), *fit.codes.tolist()),
-    )
 
 
 class _Newton:

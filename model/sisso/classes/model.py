@@ -79,7 +79,8 @@ class ClassModel(TermsModel):
             cases = [rf"{names[1]} & \text{{if }} {scores[1]} > 0", rf"{names[0]} & \text{{otherwise}}"]
         else:
             cases = [f"{name} & {score}" for name, score in zip(names, scores, strict=True)]
-        return r"\arg\max " * (len(names) > 2) + r"\begin{cases} " + r" \\ ".join(cases) + r" \end{cases}"
+        choice = r"\begin{cases} " + r" \\ ".join(cases) + r" \end{cases}"
+        return choice if len(names) == 2 else rf"\arg\max {choice}"
 
     def sql(self) -> str:
         """A DuckDB expression for the class; NULL where `predict` gives None."""

@@ -9,10 +9,11 @@ from math import ceil
 
 import numpy as np
 
-from hessdb.model.sisso.classes.logistic import RIDGE, Boundary, best_boundaries, ranked
+from hessdb.model.sisso.classes.logistic import RIDGE, SAME_LOSS, Boundary, best_boundaries
 from hessdb.model.sisso.classes.surrogate import surrogate
 from hessdb.model.sisso.search.budget import large_pool_size
 from hessdb.model.sisso.search.classic import Search
+from hessdb.model.sisso.search.fits import best_first
 from hessdb.model.sisso.search.shortlist import CONTEXT, PAYLOAD, ranks
 from hessdb.model.sisso.search.starts import (
     Held,
@@ -23,6 +24,7 @@ from hessdb.model.sisso.search.starts import (
     fresh_starts,
     is_fresh,
     loosened,
+    share_of,
 )
 
 BLUR = 0.2  # the ridge at which planted terms ranked highest in a screen; they do well from 0.1 to 1
@@ -55,7 +57,7 @@ class _Sharpening:
     def run(self) -> list[Boundary]:
         shorter: Held = all_terms(self._shorter) if self._shorter else frozenset()
         self._pass([frozenset(), shorter], None, BLUR)
-        n_starts = 1 + self._search.settings.n_starts * (self._n_terms > 1)
+        n_starts = 1 + self._search.settings.n_starts if self._n_terms > 1 else 1
         for ridge in (BLUR, RIDGE) if self._fits else ():
             self._fits = self._fitted([fit.codes for fit in self._fits], ridge, None)
             for start in fresh_starts(lambda: self._fits, n_starts):
@@ -71,9 +73,10 @@ class _Sharpening:
         held = [search.free_fit(np.array(sorted(codes), dtype=np.int64)) for codes in dict.fromkeys(sets)]
         if not (held := [fit for fit in held if not search.is_exact(fit)]):
             return
-        contexts, pool_size = [np.vstack([fit.basis, fit.residual]) for fit in held], large_pool_size(search.candidates)
-        label, size = f"refining {n_terms} term(s)", max(self._n_tried, pool_size // max(len(held), 5))
-        rows = search.screen(label, contexts, size, True, search.settings.magnitudes)
+        contexts = [np.vstack([fit.basis, fit.residual]) for fit in held]
+        pool_size = large_pool_size(search.candidates)
+        size = max(self._n_tried, share_of(pool_size, len(held)))
+        rows = search.screen(f"refining {n_terms} term(s)", contexts, size, True, search.settings.magnitudes)
         rank = ranks(rows[:, CONTEXT])
         subsets = [
             np.append(held[context].codes, code)
@@ -87,7 +90,7 @@ class _Sharpening:
             subsets += list(
                 search.best_subsets(self._pool, n_terms, SUBSETS_TRIED * self._n_tried, anchors_for(n_terms))
             )
-        self._fits = ranked(self._fits + self._fitted(subsets, ridge, near))[: self._count]
+        self._fits = best_first(self._fits + self._fitted(subsets, ridge, near), SAME_LOSS)[: self._count]
 
     def _consensus(self) -> np.ndarray | None:
         """The mean scores of the best boundaries that are unlike each other."""

@@ -29,8 +29,7 @@ class RangeQuery:
 
 def screen_ranges(candidates: Candidates, query: RangeQuery, runner: Runner, label: str) -> np.ndarray:
     """The best candidates, as the rows of a `Shortlist` with codes for payload."""
-    shortlist = Shortlist(query.selectable.size, np.zeros(1, dtype=np.int64))
-    return runner.run(label, (candidates, query), _tiles(candidates, query), shortlist)
+    return runner.run(label, (candidates, query), _tiles(candidates, query), Shortlist.empty(query.selectable.size))
 
 
 def scores_of(merits: np.ndarray, classes: ClassRows) -> np.ndarray:
@@ -97,7 +96,8 @@ def _add_best_first(
 ) -> None:
     """Only candidates that can still make the list are looked at on every row."""
     is_finite = np.isfinite(merits)
-    codes, scores, batch = codes[is_finite], scores_of(merits[is_finite], query.classes), 2 * shortlist.size
+    codes, scores = codes[is_finite], scores_of(merits[is_finite], query.classes)
+    batch = 2 * shortlist.size
     while len(waiting := np.flatnonzero(scores >= shortlist.floors[0])):
         now = waiting[np.argpartition(-scores[waiting], batch)[:batch]] if len(waiting) > batch else waiting
         values = evaluate(codes[now], candidates.features.values)

@@ -84,10 +84,8 @@ def as_power_law(product: Product, features: Features, names: tuple[str, ...]) -
 
     One factor at a time would not get there, since a near miss has already made up for each wrong exponent.
     """
-    arguments, sizes = (
-        [names.index(name) for name in product.term(features, names).features],
-        abs(product.values(features)),
-    )
+    arguments = [names.index(name) for name in product.term(features, names).features]
+    sizes = abs(product.values(features))
     if not (features.is_positive[arguments].all() and np.all(np.isfinite(np.log(sizes)))):
         return []
     design = np.column_stack([np.log(features.values[arguments].T), np.ones(len(sizes))])

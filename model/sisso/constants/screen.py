@@ -50,7 +50,8 @@ def _gains(search: Search, left: np.ndarray, right: np.ndarray, basis: np.ndarra
         a, b, roots = left[:, rows], right[:, rows], problem.root_weights[rows]
         squares = np.square(a) @ np.square(b).T
         remaining = squares.copy()
-        for direction in [*basis[:, rows], *[roots / np.linalg.norm(roots)] * problem.fit_intercept]:
+        constant = [roots / np.linalg.norm(roots)] if problem.fit_intercept else []
+        for direction in [*basis[:, rows], *constant]:
             remaining -= np.square(a @ (b * direction).T)
         gains += np.square(a @ (b * residual[rows]).T) / np.where(remaining > RESOLVED * squares, remaining, np.inf)
     return gains

@@ -21,7 +21,7 @@ from hessdb.model.sisso.term import Term
 LARGEST_VALUE = 1e140  # of a term: its sum of squares must fit a double
 N_FITTED = 4  # of each screen's best
 MAX_SWEEPS = 4
-TIE_BREAK = 0.1
+TIE_BREAK = 0.1  # parameters that an operator counts for extra, inside a factor's argument
 MAX_EVALUATIONS = 40  # of a fit; one that needs more is sliding towards a limit
 EXACT = 1e-8  # an RMSE below this share of the target's spread is rounding
 ROUNDING_COST = 1e-3  # constants are rounded as far as raises the RMSE by no more than this share
@@ -40,7 +40,8 @@ def with_constants(search: Search, found: list[list[SubsetFit]]) -> dict[int, li
         for n_terms, fits in enumerate(found, 1):
             improver = _Improver(search, fits)
             trials = improver.run(shorter)
-            ranking[n_terms], shorter = [improver.model(trial.products) for trial in trials], trials[0].products
+            ranking[n_terms] = [improver.model(trial.products) for trial in trials]
+            shorter = trials[0].products
     return ranking
 
 
@@ -86,11 +87,8 @@ class _Improver:
             before = best.cost
             for _ in best.products:  # the first term is replaced, and goes last
                 first, *rest = best.products
-                best = min(
-                    _Trial(best.cost, [*rest, first]),
-                    self._completed(rest, first, False),
-                    key=lambda trial: trial.cost,
-                )
+                replaced = self._completed(rest, first, is_simple=False)
+                best = replaced if replaced.cost < best.cost else _Trial(best.cost, [*rest, first])
             if best.cost >= before - 1:  # less than a unit of the criterion is no evidence
                 return
 
@@ -135,14 +133,10 @@ class _Improver:
         if cap is not None and max(term.complexity for term in terms) > cap:
             return _Trial(np.inf, products)
         if factors:
-            shapes, limits = (
-                [factor.shape for factor in factors],
-                np.transpose([factor.form.limits for factor in factors]),
-            )
             solution = least_squares(
                 lambda shapes: self._errors(_reshaped(products, shapes)),
-                shapes,
-                bounds=limits,
+                [factor.shape for factor in factors],
+                bounds=np.transpose([factor.form.limits for factor in factors]),
                 x_scale="jac",
                 max_nfev=MAX_EVALUATIONS,
                 gtol=1e-14,
@@ -154,7 +148,7 @@ class _Improver:
         error = max(float(np.linalg.norm(self._errors(products))), EXACT)
         trial = _Trial(2 * n_rows * np.log(error) + (n_parameters + oddness) * np.log(n_rows), products)
         structure = frozenset((p.plain, frozenset((f.form, f.argument) for f in p.factors)) for p in products)
-        if error > 1 + EXACT:
+        if error > 1 + EXACT:  # worse than no formula
             return _Trial(np.inf, products)
         if len(products) == self._n_terms and trial.cost < self._trials.get(structure, (np.inf,))[0]:
             self._trials[structure] = trial

@@ -193,10 +193,14 @@ def _tasks(table: Mapping[str, Any], task: str | None, rows: np.ndarray) -> tupl
     if task not in table:
         raise HessdbError(f"there is no task column {task!r}")
     labels = np.asarray(table[task])[rows].tolist()
-    if any(not isinstance(label, str | int | float) or label != label or label == "" for label in labels):
+    if not all(map(_is_label, labels)):
         raise HessdbError(f"the task column {task!r} has missing values")
     numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
     return tuple(numbers), np.array([numbers[label] for label in labels])
+
+
+def _is_label(cell: Any) -> bool:
+    return not np.isnan(cell) if isinstance(cell, float) else isinstance(cell, str | int) and cell != ""
 
 
 def _domain(domain: Any, names: tuple[str, ...]) -> np.ndarray:

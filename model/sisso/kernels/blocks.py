@@ -74,10 +74,15 @@ def add_distances(
         _add(out, (1, i + 2, 0), t2)
 
 
+def padded(count: int, step: int) -> int:
+    """The next whole number of blocks or panels."""
+    return count + -count % step
+
+
 def panels_of(values: np.ndarray) -> np.ndarray:
     """Rows of values as panels of doubles, padded with zeros."""
     size, n_rows = values.shape
-    panels = aligned_zeros((-(-size // LANES64), n_rows, LANES64), np.float64)
+    panels = aligned_zeros((padded(size, LANES64) // LANES64, n_rows, LANES64), np.float64)
     pack(values, np.arange(size), np.ones(size), 1, np.ones(n_rows), panels)
     return panels
 

@@ -66,8 +66,8 @@ def walk_restricted(
             continue
         for task in range(len(with_target)):
             fits.with_target[task, level], fits.gram[task, level, level] = with_target[task, term], 1
-            for earlier in range(level):
-                fits.gram[task, earlier, level] = correlations[task, chosen[earlier] - offset, term]
+            for place in range(level):
+                fits.gram[task, place, level] = correlations[task, chosen[place] - offset, term]
         if level < last:
             level += 1
             chosen[level] = term

@@ -27,6 +27,7 @@ LOGISTIC_SECONDS = 0.03  # for the fits of one such pass, for each class
 CONSTANTS_ROWS = 300  # of each task, for the screens of factors with constants
 FOCUS = 7  # features among which both a factor's argument and its cofactor may have an operator
 CONSTANTS_SECONDS = 1.0  # typical of one term's screens and fits, on few rows
+LIBRARIES_GB = 0.25  # of a process that has loaded them and searched nothing
 _SMALLER_SPACE = "Reduce the rung, the features or the operators, cap max_complexity, or give units"
 
 
@@ -106,15 +107,10 @@ def estimate(candidates: Candidates, problem: Problem, n_workers: int, settings:
     fitting += correlations * correlation_seconds(n_rows)
     fitting += POOL_EVALUATIONS * sum(pools) * listed_seconds(n_rows, 2)
     if settings.constants:
-        fitting += (
-            comb(settings.n_terms + 1, 2)
-            * CONSTANTS_SECONDS
-            * (1 + n_rows / 2000)
-            * max(1, len(problem.names) / 15) ** 3
-        )
+        fitting += _constants_seconds(n_rows, len(problem.names), settings.n_terms)
     if problem.classes:
         subsets = sum(comb(pool, n_terms) for n_terms, pool in enumerate(pools[:2], 1))
-        fitting = (settings.search == "classic") * subsets * hull_seconds(n_rows, len(problem.classes))
+        fitting = subsets * hull_seconds(n_rows, len(problem.classes)) if settings.search == "classic" else 0
 
     stored_gb = _stored_gb(n_stored, n_rows)
     pool_gb = _pool_gb(pools[-1], n_rows, n_tasks, settings)
@@ -123,7 +119,7 @@ def estimate(candidates: Candidates, problem: Problem, n_workers: int, settings:
     if settings.search == "refined":
         n_sampled = min(n_rows, n_tasks * SAMPLE_ROWS)
         pool_gb = max(pool_gb, _pool_gb(large_pool_size(candidates), n_sampled, n_tasks, settings))
-    result = Estimate(candidates.count, subsets, screening + fitting, 0.25 + stored_gb + pool_gb)
+    result = Estimate(candidates.count, subsets, screening + fitting, LIBRARIES_GB + stored_gb + pool_gb)
     fewer_subsets = "Reduce n_screen or n_terms"
     if result.memory_gb > settings.max_memory_gb:
         advice = _SMALLER_SPACE if stored_gb > pool_gb else fewer_subsets
@@ -157,7 +153,8 @@ def _screening_seconds(candidates: Candidates, problem: Problem, settings: Searc
         is_tall = n_rows > TALL_ROWS
         n_refined = n_sampled if is_tall else n_rows
         screening += _pass_seconds(candidates, n_refined, 2)
-        screening += is_tall * 1.5 * _pass_seconds(candidates, n_rows, settings.n_terms + 2)
+        if is_tall:  # the last descent sees every row
+            screening += 1.5 * _pass_seconds(candidates, n_rows, settings.n_terms + 2)
         for n_terms in range(2, settings.n_terms + 1):  # a typical course: the real one depends on the data
             screening += 3 * _pass_seconds(candidates, n_refined, n_terms + 2)
             screening += 1.3 * settings.n_starts * _pass_seconds(candidates, n_sampled, 5 * n_terms + 2)
@@ -175,6 +172,11 @@ def _class_screening_seconds(candidates: Candidates, n_classes: int, settings: S
         each = _pass_seconds(candidates, n_sampled, 5 * n_terms) + pairs + LOGISTIC_SECONDS * n_classes
         seconds += CLASS_PASSES * (1 + settings.n_starts) * each
     return seconds
+
+
+def _constants_seconds(n_rows: int, n_features: int, n_terms: int) -> float:
+    """Every term of every formula is screened for. That takes twice as long at 2,000 rows, and a cube of the width."""
+    return comb(n_terms + 1, 2) * CONSTANTS_SECONDS * (1 + n_rows / 2000) * max(1, n_features / 15) ** 3
 
 
 def _pass_seconds(candidates: Candidates, n_rows: int, n_directions: int) -> float:

@@ -54,10 +54,8 @@ class Search:
         return best_subsets(self.problem, values, pool, n_terms, count, anchors or len(pool), rules, self.runner)
 
     def best_fits(self, pool: np.ndarray, n_terms: int, count: int, anchors: int | None = None) -> list[SubsetFit]:
-        subsets, rules = (
-            self.best_subsets(pool, n_terms, count + SPARE_FITS, anchors),
-            rules_of(self.problem, self.settings),
-        )
+        subsets = self.best_subsets(pool, n_terms, count + SPARE_FITS, anchors)
+        rules = rules_of(self.problem, self.settings)
         return ranked(SubsetFit.of(self.problem, self.candidates.features.values, subsets, rules), self.problem)[:count]
 
     def on_sample(self, n_rows: int) -> "Search":
@@ -94,7 +92,7 @@ def _best_for_any(
     magnitudes = search.settings.magnitudes or CLASSIC_MAGNITUDES
     # Pearson's r is centred, with or without an intercept.
     residuals = [search.problem.weighted(values, centre=True)[None] for values in unexplained]
-    best = Shortlist(size, np.zeros(1, dtype=np.int64))
+    best = Shortlist.empty(size)
     for start in range(0, len(residuals), RESIDUALS_A_PASS):
         rows = search.screen(label, residuals[start : start + RESIDUALS_A_PASS], size, True, magnitudes, taken)
         best.add(np.column_stack([np.zeros(len(rows), dtype=np.int64), rows[:, SCORE:]]))  # all in one context

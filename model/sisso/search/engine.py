@@ -53,7 +53,7 @@ def solve(
         if checkpoint:
             runner.checkpoint = Checkpoint.of_job(checkpoint, problem, settings, search.candidates.features.codes)
         if progress:
-            print(f"{expected}{'; resuming' * runner.checkpoint.is_resuming}", file=sys.stderr)
+            print(f"{expected}; resuming" if runner.checkpoint.is_resuming else expected, file=sys.stderr)
             runner.show_progress(expected.seconds)
         ranking = _ranking(search)
         if settings.max_variables:

@@ -1,6 +1,7 @@
 """Least-squares fits of chosen terms, from their values."""
 
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -13,7 +14,21 @@ from hessdb.model.sisso.space.features import Features, evaluate
 from hessdb.model.sisso.term import Term
 
 RANK_TOLERANCE = 1e-9
-SAME_ERROR = 1e-10  # as a share of the target's spread; of fits this close, the simpler is the better
+SAME_ERROR = 1e-10  # as a share of the target's spread
+
+
+class FittedTerms(Protocol):
+    """A regression or a boundary."""
+
+    @property
+    def codes(self) -> np.ndarray: ...
+    @property
+    def basis(self) -> np.ndarray: ...
+    @property
+    def error(self) -> float: ...
+
+
+AnyFit = TypeVar("AnyFit", bound=FittedTerms)
 
 
 @dataclass(frozen=True)
@@ -95,8 +110,11 @@ def rules_of(problem: Problem, settings: SearchSettings) -> Rules | None:
 
 
 def ranked(fits: list[SubsetFit], problem: Problem) -> list[SubsetFit]:
-    """Distinct fits, best first."""
-    step = SAME_ERROR * problem.spread
+    return best_first(fits, SAME_ERROR * problem.spread)
+
+
+def best_first(fits: list[AnyFit], step: float) -> list[AnyFit]:
+    """Distinct fits. Of those whose errors round to the same `step`, the simpler is the better."""
     distinct = {frozenset(fit.codes.tolist()): fit for fit in reversed(fits)}.values()
     return sorted(distinct, key=lambda fit: (round(fit.error / step), complexity_of(fit.codes).sum(), *fit.codes))
 

@@ -22,6 +22,7 @@ from hessdb.model.sisso.search.starts import (
     first_of_each,
     fresh_starts,
     loosened,
+    share_of,
 )
 
 SMALL_POOL = 500
@@ -48,9 +49,8 @@ def _refined_on_sample(
     search: Search, sample: Search, shorter: Held, fits: list[SubsetFit], is_last: bool
 ) -> list[SubsetFit]:
     """A sample finds the right neighbourhood. Every row then ranks its fits, and in the end improves the best."""
-    proposals = _Refinement(
-        sample, sample, shorter, ranked([sample.fit(fit.codes) for fit in fits], sample.problem)
-    ).run()
+    starts = ranked([sample.fit(fit.codes) for fit in fits], sample.problem)
+    proposals = _Refinement(sample, sample, shorter, starts).run()
     count = max(N_FITS, search.settings.n_models)
     fits = ranked(fits + [search.fit(fit.codes) for fit in proposals[:count]], search.problem)[:count]
     return _Refinement(search, sample, shorter, fits).descend() if is_last and fits else fits
@@ -104,7 +104,7 @@ class _Refinement:
             size, anchors = large_pool_size(search.candidates), anchors_for(n_terms)
         else:
             size = anchors = min(SMALL_POOL, largest_pool(n_terms, search.settings.quick_subsets))
-        found, completed = self._screen(search, held, count if n_terms == 1 else max(1, size // max(len(held), 5)))
+        found, completed = self._screen(search, held, count if n_terms == 1 else max(1, share_of(size, len(held))))
         first = start.codes if start else np.array(sorted(self._shorter), dtype=np.int64)
         pool = np.concatenate([first, *(fit.codes for fit in self._fits[:N_FITS] + held), found, self._pool])
         self._pool = first_of_each(pool)[:size]

@@ -25,7 +25,7 @@ HITS_AT_A_TIME = 16_000
 
 def screen(candidates: Candidates, query: Query, runner: Runner, label: str) -> np.ndarray:
     """The best candidates of each context, as the rows of a `Shortlist` with codes for payload."""
-    shortlist = Shortlist(query.size, np.zeros(query.n_contexts, dtype=np.int64))
+    shortlist = Shortlist.empty(query.size, query.n_contexts)
     return runner.run(label, (candidates, query), _tiles(candidates, query), shortlist)
 
 

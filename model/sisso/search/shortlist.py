@@ -18,6 +18,11 @@ class Shortlist:
         self._kept = np.empty((0, PAYLOAD + payload_width), dtype=np.int64)
         self._waiting: list[np.ndarray] = []
 
+    @classmethod
+    def empty(cls, size: int, n_contexts: int = 1, payload_width: int = 1) -> "Shortlist":
+        """With floors of zero, which every score reaches."""
+        return cls(size, np.zeros(n_contexts, dtype=np.int64), payload_width)
+
     def add(self, rows: np.ndarray) -> None:
         self._waiting.append(rows[rows[:, SCORE] >= self.floors[rows[:, CONTEXT]]])
         if sum(map(len, self._waiting)) >= max(self.size // 2, self.size - len(self._kept)):

@@ -1,12 +1,12 @@
 """Which terms to hold while the refined search looks for one more."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, TypeVar
 
 import numpy as np
 
 from hessdb.model.sisso.jobs.settings import largest_pool
 from hessdb.model.sisso.operators import NONE
+from hessdb.model.sisso.search.fits import AnyFit, FittedTerms
 from hessdb.model.sisso.space.features import Features
 
 Held = frozenset[int]  # codes
@@ -14,26 +14,13 @@ Held = frozenset[int]  # codes
 MAX_STEPS = 8
 REAL_GAIN = 0.01  # a start that lowers the error by a smaller share counts as fruitless
 SIMILAR = 0.9  # the likeness from which a fit is no fresh start
+FEWEST_SHARES = 5  # of a pool: no one held set fills more of it than one of so many
 ANCHOR_SETS = 24  # ways to choose all terms but two, in a large pool
 
 
-class FittedTerms(Protocol):
-    """A regression or a boundary."""
-
-    @property
-    def codes(self) -> np.ndarray: ...
-    @property
-    def basis(self) -> np.ndarray: ...
-    @property
-    def error(self) -> float: ...
-
-
-Start = TypeVar("Start", bound=FittedTerms)
-
-
-def fresh_starts(best_fits: Callable[[], list[Start]], n_starts: int) -> Iterator[Start]:
+def fresh_starts(best_fits: Callable[[], list[AnyFit]], n_starts: int) -> Iterator[AnyFit]:
     """The best fit, or after a fruitless start the best that is unlike those tried; until `n_starts` in a row are."""
-    starts: list[Start] = []
+    starts: list[AnyFit] = []
     fruitless = 0
     while fruitless < n_starts and len(starts) < MAX_STEPS * n_starts:
         best = best_fits()[0]
@@ -52,6 +39,11 @@ def is_fresh(fit: FittedTerms, others: Sequence[FittedTerms]) -> bool:
 def anchors_for(n_terms: int) -> int:
     """How many candidates, at the head of a large pool, all but two terms of a subset come from."""
     return max(n_terms, largest_pool(n_terms - 2, ANCHOR_SETS))
+
+
+def share_of(pool_size: int, n_held: int) -> int:
+    """How many candidates each held set gives to a pool."""
+    return pool_size // max(n_held, FEWEST_SHARES)
 
 
 def first_of_each(codes: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from hessdb.model.sisso.jobs.problem import Problem
-from hessdb.model.sisso.kernels.blocks import BLOCK, CHUNK, add_products, panels_of
+from hessdb.model.sisso.kernels.blocks import BLOCK, CHUNK, add_products, padded, panels_of
 from hessdb.model.sisso.kernels.cholesky import RIDGE, Walk, walk_subsets
 from hessdb.model.sisso.kernels.restricted import Rules, room_for, walk_restricted
 from hessdb.model.sisso.kernels.simd import LANES64, aligned_zeros, kernel
@@ -53,8 +53,9 @@ def best_subsets(
     # Of a tall table, the correlations take less room than the values. Only a largest error needs those too.
     keeps_values = (n_rows <= TALL_ROWS and n_terms > 1) or bool(rules and rules.by_max_error)
     vectors = np.zeros((size + BLOCK, n_rows if keeps_values else 0))
-    with_target = aligned_zeros((len(problem.segments), -(-size // LANES64) * LANES64), np.float64)
-    means, scales, target = *np.empty((2, len(problem.segments), size)), problem.unit_target
+    with_target = aligned_zeros((len(problem.segments), padded(size, LANES64)), np.float64)
+    means, scales = np.empty((2, len(problem.segments), size))
+    target = problem.unit_target
     for batch in batches(size, n_rows):
         standardised, means[:, batch], scales[:, batch] = problem.standardisation(evaluate(codes[batch], values))
         with_target[:, batch] = [standardised[:, rows] @ target[rows] for rows in problem.segments]
@@ -68,7 +69,7 @@ def best_subsets(
     else:
         correlations = _streamed_correlations(problem, values, codes, means, scales)
     pool = _Pool(size, anchors, vectors, panels, problem.bounds, with_target, correlations, rules)
-    shortlist = Shortlist(count, np.zeros(1, dtype=np.int64), n_terms)
+    shortlist = Shortlist.empty(count, payload_width=n_terms)
     return codes[runner.run(f"fitting {n_terms} terms", (pool,), _tiles(pool, n_terms, count), shortlist)[:, PAYLOAD:]]
 
 
@@ -117,7 +118,7 @@ def _streamed_correlations(
 ) -> np.ndarray:
     """The whole matrices, from a few rows at a time."""
     size = len(codes)
-    out = aligned_zeros((len(means), -(-size // BLOCK) * BLOCK, -(-size // LANES64) * LANES64), np.float64)
+    out = aligned_zeros((len(means), padded(size, BLOCK), padded(size, LANES64)), np.float64)
     for task, segment in enumerate(problem.segments):
         for start in range(segment.start, segment.stop, STREAMED_ROWS):
             rows = slice(start, min(start + STREAMED_ROWS, segment.stop))
@@ -131,7 +132,7 @@ def _streamed_correlations(
 
 def _correlations(vectors: np.ndarray, panels: np.ndarray, bounds: np.ndarray, start: int, stop: int) -> np.ndarray:
     """Rows `start` to `stop` of each task's matrix; only the part right of the diagonal is filled."""
-    out = aligned_zeros((len(bounds) - 1, -(-(stop - start) // BLOCK) * BLOCK, len(panels) * LANES64), np.float64)
+    out = aligned_zeros((len(bounds) - 1, padded(stop - start, BLOCK), len(panels) * LANES64), np.float64)
     _correlate(vectors, panels, bounds, start, out)
     return out
 

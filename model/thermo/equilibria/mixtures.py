@@ -12,6 +12,7 @@ from scipy.optimize import linprog
 from hessdb.model.numerics.arrays import Flags, Floats
 
 NO_SHARE = 1e-9
+_INFEASIBLE = 2  # linprog's status
 _PRECISE = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
@@ -60,9 +61,6 @@ class Phases:
                 return np.nan, np.nan
             ends.append(found.x[element] if found.success else -sign * np.inf)
         return ends[0], ends[1]
-
-
-_INFEASIBLE = 2  # linprog's status
 
 
 def by_place(shares: Floats, places: np.ndarray | None = None) -> dict[int, float]:

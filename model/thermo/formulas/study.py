@@ -42,11 +42,8 @@ def study(snapshot: Snapshot, folds: Folds, search: Mapping[str, Any], folder: P
     }
     if len(curves) < FEWEST_SOLIDS:
         return {}
-    rows = (
-        gibbs_rows(curves)
-        .merge(snapshot.sql(_VOLUMES), how="left")
-        .merge(steps[["formula", "source"]].drop_duplicates())
-    )
+    sources = steps[["formula", "source"]].drop_duplicates()
+    rows = gibbs_rows(curves).merge(snapshot.sql(_VOLUMES), how="left").merge(sources)
     entropies, gibbs = held_out(curves, rows, properties, folds, search)
     SolidModel.fit(curves, properties).save(path := folder / SOLID_MODEL.file)
 
@@ -65,15 +62,9 @@ def study(snapshot: Snapshot, folds: Folds, search: Mapping[str, Any], folder: P
 
 def gibbs_rows(curves: Mapping[str, Curve]) -> pd.DataFrame:
     """G(T) - H(298) in eV/atom, wherever a table reaches."""
-    table = pd.DataFrame(
-        {key: curve.gibbs(SCORED_K) for key, curve in curves.items()}, pd.Index(SCORED_K, name="kelvin")
-    )
-    return (
-        (table / JOULES_PER_MOLE_IN_EV)
-        .melt(var_name="formula", value_name="measured", ignore_index=False)
-        .dropna()
-        .reset_index()
-    )
+    energies = {key: curve.gibbs(SCORED_K) / JOULES_PER_MOLE_IN_EV for key, curve in curves.items()}
+    table = pd.DataFrame(energies, pd.Index(SCORED_K, name="kelvin"))
+    return table.melt(var_name="formula", value_name="measured", ignore_index=False).dropna().reset_index()
 
 
 def held_out(

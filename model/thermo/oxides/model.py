@@ -17,7 +17,7 @@ from hessdb.model.numerics.storing import load_arrays, load_constants, save_arra
 from hessdb.model.thermo.elements import Properties, fractions_of
 from hessdb.model.thermo.kernels import KernelConstants, describe, kernels_between
 from hessdb.model.thermo.oxides.route import BinaryOxides
-from hessdb.model.thermo.process import NORMAL_90, Process
+from hessdb.model.thermo.process import Process, deviation_of
 from hessdb.schema.plumbing.sql import literal
 
 ROUNDS = 12  # of fitting; more change the errors by under 1%
@@ -97,8 +97,8 @@ class OxideModel:
             inner = Process.fit(kernels[:, ~held_out][:, :, ~held_out], misses[~held_out], ROUNDS)
             cross, among = kernels[:, held_out][:, :, ~held_out], kernels[:, held_out][:, :, held_out]
             deviations = np.sqrt(inner.covariance(cross, among).diagonal()) / inner.stretch
-            scores += list(np.abs(inner.predict(cross) - misses[held_out]) / deviations)
-        stretch = np.asarray(np.quantile(scores, 0.9) / NORMAL_90)
+            scores += list((inner.predict(cross) - misses[held_out]) / deviations)
+        stretch = np.asarray(deviation_of(np.array(scores)))
         return cls(properties, constants, known, Process.fit(kernels, misses, ROUNDS)._replace(stretch=stretch))
 
     def predict(self, routes: Sequence[Route]) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ from hessdb.model.numerics.arrays import Floats
 from hessdb.model.numerics.storing import load_arrays, load_constants, save_arrays, save_constants
 from hessdb.model.thermo.elements import Properties, fractions_of
 from hessdb.model.thermo.kernels import Described, KernelConstants, describe, kernels_between
-from hessdb.model.thermo.process import NORMAL_90, Process
+from hessdb.model.thermo.process import Process, deviation_of
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.curves import Curve
 
@@ -68,11 +68,12 @@ class SolidModel:
 
     def curves(self, keys: Sequence[str], entropies: Floats | float = np.nan) -> list[Curve]:
         """Counted from each solid's enthalpy at 298.15 K. They start from `entropies`, where those are not NaN."""
-        kernels, (nodes, level, by_stiffness, by_likeness, _, stiff_entropy) = self._kernels(keys), self.heating
+        kernels, heating = self._kernels(keys), self.heating
         first = np.where(np.isnan(entropies), np.maximum(self.entropy.predict(kernels), LEAST_ENTROPY), entropies)
+        stiffness = np.exp(-first / heating.stiff_entropy)
         likeness = np.tensordot(self.entropy.weights, kernels, 1)
-        heat_capacities = level + np.outer(np.exp(-first / stiff_entropy), by_stiffness) + likeness @ by_likeness
-        return [_curve(nodes, entropy, cp) for entropy, cp in zip(first, heat_capacities, strict=True)]
+        heat_capacities = heating.level + np.outer(stiffness, heating.by_stiffness) + likeness @ heating.by_likeness
+        return [_curve(heating.nodes_k, entropy, cp) for entropy, cp in zip(first, heat_capacities, strict=True)]
 
     def heating_error(self, from_k: float) -> Curve:
         """One standard deviation of a curve that is predicted from there up. Its error is taken to keep its sign."""
@@ -92,27 +93,41 @@ class SolidModel:
         return cls(stored["properties"], constants, stored["keys"].tolist(), entropy, heating)
 
 
+class _Range(NamedTuple):
+    """One range's part of `Heating`."""
+
+    level: Floats | float
+    by_stiffness: Floats | float
+    by_likeness: Floats
+    deviation: float
+
+
 def _heating(likeness: Floats, entropies: Floats) -> Heating:
-    """A range's process has two kernels: the entropy's own, and a line in the stiffness."""
     heat_capacities = np.diff(entropies) / np.diff(np.log(NODES_K))
     stiffness = np.exp(-entropies[:, 0] / STIFF_ENTROPY)
-    ranges, fitted = [], (DULONG_PETIT, 0.0, np.zeros(len(likeness)), DULONG_PETIT / 5)
+    ranges, last = [], _Range(DULONG_PETIT, 0.0, np.zeros(len(likeness)), deviation=DULONG_PETIT / 5)
     for targets in heat_capacities.T:
-        if len(rows := np.flatnonzero(np.isfinite(targets))) >= FEWEST_TABLES:
-            kernels = np.stack([likeness[np.ix_(rows, rows)], np.outer(stiffness[rows], stiffness[rows])])
-            sizes = kernels.diagonal(axis1=1, axis2=2).mean(axis=1)
-            process = Process.fit(kernels / sizes[:, None, None], targets[rows], HEAT_ROUNDS)
-            weights, dual = process.weights / sizes, np.bincount(rows, process.dual, len(likeness))
-            deviation = np.quantile(np.abs(process.misses), 0.9) / NORMAL_90
-            fitted = (
-                process.mean + process.level * dual.sum(),
-                weights[1] * stiffness @ dual,
-                weights[0] * dual,
-                deviation,
-            )
-        ranges.append(fitted)
+        if np.isfinite(targets).sum() >= FEWEST_TABLES:
+            last = _fit_range(likeness, stiffness, targets)
+        ranges.append(last)
     level, by_stiffness, by_likeness, deviations = map(np.array, zip(*ranges, strict=True))
     return Heating(np.array(NODES_K), level, by_stiffness, by_likeness.T, deviations, np.array(STIFF_ENTROPY))
+
+
+def _fit_range(likeness: Floats, stiffness: Floats, targets: Floats) -> _Range:
+    """To the solids whose tables reach it, with two kernels: the entropy's own, and a line in the stiffness."""
+    rows = np.flatnonzero(np.isfinite(targets))
+    kernels = np.stack([likeness[np.ix_(rows, rows)], np.outer(stiffness[rows], stiffness[rows])])
+    sizes = kernels.diagonal(axis1=1, axis2=2).mean(axis=1)
+    process = Process.fit(kernels / sizes[:, None, None], targets[rows], HEAT_ROUNDS)
+    of_likeness, of_stiffness = process.weights / sizes
+    dual = np.bincount(rows, process.dual, len(likeness))  # zero for the other solids
+    return _Range(
+        level=process.mean + process.level * dual.sum(),
+        by_stiffness=of_stiffness * stiffness @ dual,
+        by_likeness=of_likeness * dual,
+        deviation=deviation_of(process.misses),
+    )
 
 
 def _curve(nodes: Floats, entropy: float, heat_capacities: Floats) -> Curve:

@@ -88,13 +88,12 @@ def weakest(bases: Iterable[str]) -> str:
 
 def uncertainties(terms: Iterable[tuple[float, Form]], kelvin: float) -> tuple[float, float, float]:
     """Half of the 90% intervals of H, S and G of a sum over moles of atoms, in which shared errors add or cancel."""
-    totals: dict[str, Floats] = {"": np.zeros(2)}
+    totals: dict[str, Floats] = {"": np.zeros(2)}  # so that a sum without errors has its two columns
     for atoms, form in terms:
         drifts = {cause: curve.at(kelvin) for cause, curve in form.drifts.items()}
         for cause, error in (form.offsets | drifts).items():
             totals[cause] = totals.get(cause, 0) + atoms * np.array(error)
     enthalpy, entropy = NORMAL_90 * np.array(list(totals.values())).T
-    of_enthalpy, of_entropy, of_gibbs = np.linalg.norm(
-        [enthalpy, entropy, enthalpy - kelvin * entropy], axis=1
-    ).tolist()
+    gibbs = enthalpy - kelvin * entropy
+    of_enthalpy, of_entropy, of_gibbs = np.linalg.norm([enthalpy, entropy, gibbs], axis=1).tolist()
     return of_enthalpy, of_entropy, of_gibbs

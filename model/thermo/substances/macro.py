@@ -32,9 +32,8 @@ def formation_macro(connection: DuckDBPyConnection) -> dict[str, str]:
     lines, taken = [], set[str]()
     for composition, own in forms.items():
         for names, curve in _named_curves(own):
-            if (names := [name for name in names if name not in taken]) and (
-                points := _points(composition, curve, references)
-            ):
+            names = [name for name in names if name not in taken]
+            if names and (points := _points(composition, curve, references)):
                 lines.append(f"|{'|'.join(names)}|={points};")
                 taken.update(names)
     after = f"split_part({literal(''.join(lines))}, '|' || formula || '|', 2)"
@@ -58,9 +57,8 @@ def _named_curves(forms: Sequence[Form]) -> Iterator[tuple[list[str], Curve]]:
         if form is states[0] and (form.is_reference or (form.state == "solid" and not is_element)):
             substance = reference_of(forms) if is_element else Substance(states)
         elif form.state != "solid" and (states[0].state != "solid" or is_element):
-            substance = Substance(
-                [other for other in states if other.formula == form.formula and other.state != "solid"]
-            )
+            fluids = [other for other in states if other.formula == form.formula and other.state != "solid"]
+            substance = Substance(fluids)
         else:
             continue
         yield list(dict.fromkeys([form.formula, form.name])), substance.curve

@@ -24,8 +24,6 @@ def save_hull(rows: pd.DataFrame, symbols: Sequence[str], path: Path) -> None:
         figure = Figure((7, 5) if len(symbols) == 2 else (7.5, 6.5))
         draw_hull(figure.add_subplot(), rows, symbols)
         path.parent.mkdir(parents=True, exist_ok=True)
-        for dots in figure.axes[0].collections:
-            dots.set_urls([None])  # tooltips work only in the report
         figure.savefig(path, metadata={"Date": None})
 
 
@@ -82,7 +80,7 @@ def _draw_ternary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbol
         axes.plot(*ends.T, color=MEASURED, linewidth=0.7, zorder=1)
     above = rows[~rows["is_stable"] & (rows["status"] != "candidate")].iloc[::-1]
     shades = {"c": above["decomposition_ev_atom"], "cmap": "YlOrBr_r", "vmin": 0, "vmax": PALEST_EV_ATOM}
-    dots = points(axes, above["x"], above["y"], above["name"], s=20, edgecolors=GREY, linewidths=0.3, **shades)
+    dots = points(axes, above["x"], above["y"], s=20, edgecolors=GREY, linewidths=0.3, **shades)
     assert axes.figure
     colour_key(axes.figure, dots, ax=axes, label=f"Above the hull {ENERGY}", shrink=0.6, extend="max")  # type: ignore[arg-type]
     for symbol, corner in zip(symbols, CORNERS, strict=True):
@@ -94,7 +92,7 @@ def _draw_ternary(axes: Axes, rows: pd.DataFrame, vertices: pd.DataFrame, symbol
 
 def _dots(axes: Axes, rows: pd.DataFrame, **style: object) -> None:
     if len(rows):
-        points(axes, rows["x"], rows["y"], rows["name"], **({"alpha": 1, "zorder": 3} | style))
+        points(axes, rows["x"], rows["y"], **({"alpha": 1, "zorder": 3} | style))
 
 
 def _label(axes: Axes, rows: pd.DataFrame, below: bool) -> None:

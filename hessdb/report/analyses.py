@@ -5,12 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED, title_of, unit_text
+from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED
 from hessdb.report.compounds import MEASURED_ENERGY, draw_compounds, draw_doubtful
 from hessdb.report.findings import error
-from hessdb.report.panel import LARGE_DOT, LINE, UNSEEN, Axis, Panel, box
+from hessdb.report.panel import LARGE_DOT, LETTER, LINE, UNSEEN, Axis, Panel, box
 from hessdb.report.reader import Reader
-from hessdb.report.typesetting import number, plain, subscripted
+from hessdb.report.typesetting import number, plain, subscripted, unit_text
 
 SETS = {"train": ("Measured", MEASURED), "test": ("MP test set", COMPUTED)}
 SUBSETS = {
@@ -57,7 +57,7 @@ def importances(data: Reader) -> list[Panel]:
         if (top := rows[rows["subset"] == subset]).empty:
             continue
         x, y = Axis("Importance", 0, 1.05 * rows["importance"].max() or 1), Axis("", len(top) + 0.6, 0.4)
-        panels.append(panel := Panel(title, x, y, LINE * len(top), left=max(60, 7 * top["label"].str.len().max())))
+        panels.append(panel := Panel(title, x, y, LINE * len(top), left=max(60, LETTER * top["label"].str.len().max())))
         panel.summary.append(f"The {len(top)} most important features, led by {top['meaning'].iloc[0]}")
         for is_structural, part in top.groupby("is_structural"):
             colour = COMPUTED if is_structural else MEASURED
@@ -85,7 +85,7 @@ def key_features(data: Reader) -> list[Panel]:
 
 def descriptors(data: Reader) -> list[Panel]:
     return [
-        _energy_against(data, f"{model}:{term['position']}", title_of(model), term["term"])
+        _energy_against(data, f"{model}:{term['position']}", data.title(model), term["term"])
         for model in data.models("paper", "paper_1d", "paper_2d", "sisso_2d", "sisso_best")
         for term in data.terms(model)
     ]
@@ -114,8 +114,8 @@ def forward(data: Reader) -> list[Panel]:
         for model, groups in found.items():
             panel.lines([(groups["energy"], groups[metric])], FORWARD[model], 1.5)
             fields = {f"Group {ENERGY}": groups["span"], labels[metric]: groups[metric]}
-            names = [title_of(model)] * len(groups)
-            panel.series(groups["energy"], groups[metric], names, fields, FORWARD[model], LARGE_DOT, title_of(model))
+            names = [data.title(model)] * len(groups)
+            panel.series(groups["energy"], groups[metric], names, fields, FORWARD[model], LARGE_DOT, data.title(model))
     return panels
 
 

@@ -1,6 +1,5 @@
 """The paper's classes, which are bands of energy, and the maps on which two-term formulas divide them."""
 
-import json
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from hessdb.figures.drawing import ENERGY, title_of
+from hessdb.figures.drawing import ENERGY
 from hessdb.report.analyses import SETS
 from hessdb.report.compounds import draw_compounds, draw_doubtful
 from hessdb.report.panel import Axis, Panel, box
@@ -34,9 +33,8 @@ class EnergyClass(NamedTuple):
 
 def energy_classes(data: Reader) -> list[EnergyClass]:
     """From the most stable up."""
-    if not (params := data.value("SELECT params FROM models WHERE model = 'paper_2d' AND dataset = 'paper'")):
+    if not (limits := sorted(data.params("paper_2d").get("class_limits_ev_atom", []))):
         return []
-    limits = sorted(json.loads(params)["class_limits_ev_atom"])
     bands = [f"below {limits[0]:g}", *(f"{a:g} to {b:g}" for a, b in pairwise(limits)), f"above {limits[-1]:g}"]
     names = NAMES.get(len(bands), [f"Class {place + 1}" for place in range(len(bands))])
     colours = colormaps["viridis"](np.linspace(0, 0.85, len(bands)))[:, :3]
@@ -51,7 +49,8 @@ def class_table(data: Reader) -> list[dict[str, Any]]:
         members = measured[measured["energy"].between(each.low, each.high, "left")]
         names = members[members["doubt"].isna()].sort_values("energy", kind="stable")["name"].tolist()
         examples = dict.fromkeys(part[len(part) // 2] for part in np.array_split(names, N_EXAMPLES) if len(part))
-        table.append({"Class": each.name, "eV/atom": each.band, "Measured": len(members), "Such as": ", ".join(examples)})
+        such_as = ", ".join(examples)
+        table.append({"Class": each.name, "eV/atom": each.band, "Measured": len(members), "Such as": such_as})
     return table
 
 
@@ -67,7 +66,7 @@ def descriptor_map(data: Reader) -> list[Panel]:
         corners = np.transpose(box(x.low, x.high, y.low, y.high))
         energies = terms[0]["intercept_ev_atom"] + corners @ [term["coefficient"] for term in terms]
         for split, (title, _) in SETS.items():
-            panels.append(panel := Panel(f"{title_of(model)}: {title.removesuffix(' test set')}", x, y))
+            panels.append(panel := Panel(f"{title}, by equation {data.equation_numbers[model, 'paper']}", x, y))
             for each in reversed(classes):
                 if region := _part_below(corners, energies, each.high):
                     panel.shapes([tuple(np.transpose(region))], to_hex(1 - _TINT * (1 - each.colour)), stroke="white")

@@ -1,12 +1,12 @@
 """The fitted formulas as numbered equations, and the symbols that they use."""
 
-import json
 import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from hessdb.report.definitions import equation_lines
 from hessdb.report.reader import Reader
-from hessdb.report.typesetting import WORD, equation_lines, scientific, with_minus
+from hessdb.report.typesetting import WORD, scientific, with_minus
 
 _ROLE = re.compile(r"^[AB]: ")  # how the description of an element's property starts
 
@@ -42,7 +42,7 @@ class Glossary:
         for row in rows:
             name, latex, span = row["symbol"], row["latex"], ""
             if role := _ROLE.match(row["description"]):
-                name, latex, span = name[:-2], re.sub(r"_\{[AB]\}$", "", latex), role[0]
+                name, latex, span = name[:-2], re.sub(r"_\{[AB]\}$", "", latex), f"of {name[-1]} "
             definition = _over_symbols(row["definition"], name, defined_as) if role else row["definition"]
             symbol = Symbol(name, latex, _ROLE.sub("", row["description"]), row["unit"], definition, [])
             self.symbols[row["symbol"]] = symbol = self.symbols.setdefault(name, symbol)
@@ -52,12 +52,7 @@ class Glossary:
 
     @cached_property
     def equations(self) -> list[Equation]:
-        """In the order of the page."""
-        query = """
-            SELECT model, dataset, params FROM models SEMI JOIN terms USING (model, dataset)
-            ORDER BY list_position(['paper', 'paper_mp', 'binaries'], dataset), model
-        """
-        return [self._equation(number, **row) for number, row in enumerate(self.data.rows(query), start=1)]
+        return [self._equation(number, *fitted) for fitted, number in self.data.equation_numbers.items()]
 
     @property
     def entries(self) -> list[Symbol]:
@@ -78,14 +73,15 @@ class Glossary:
         """Lines of LaTeX; none for a symbol that is only looked up."""
         return [] if WORD.fullmatch(symbol.definition) else equation_lines(symbol.definition, self.latex_of)
 
-    def _equation(self, number: int, model: str, dataset: str, params: str) -> Equation:
+    def _equation(self, number: int, model: str, dataset: str) -> Equation:
         terms = self.data.terms(model, dataset)
         summands = [rf"{_signed(term['coefficient'])} \, {term['latex']}" for term in terms]
         summands += [_signed(intercept)] if (intercept := terms[0]["intercept_ev_atom"]) else []
         summands[0] = summands[0].removeprefix("{}+")
         names = dict.fromkeys(name for term in terms for name in self._names_in(term["term"]))
         symbols = [(self.latex_of[name], self.symbols[name]) for name in sorted(names, key=str.lower)]
-        return Equation(number, model, dataset, summands, symbols, self.symbols[json.loads(params)["order_by"]], terms)
+        order_by = self.symbols[self.data.params(model, dataset)["order_by"]]
+        return Equation(number, model, dataset, summands, symbols, order_by, terms)
 
     def _names_in(self, text: str) -> list[str]:
         return [word for word in WORD.findall(re.sub("'.*?'", "", text)) if word in self.symbols]

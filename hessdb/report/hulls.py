@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import ConvexHull
 
+from hessdb.database.systems import rows_within
 from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED
+from hessdb.figures.geometry import CORNERS, in_drawing_order, places_of, tie_lines
 from hessdb.report.compounds import MEASURED_ENERGY, draw_doubtful
-from hessdb.report.panel import DOT, LARGE_DOT, PLUS, Axis, Panel
+from hessdb.report.panel import DOT, LARGE_DOT, LETTER, LINE, PLUS, Axis, Panel
 from hessdb.report.reader import Reader
 from hessdb.report.typesetting import subscripted
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.names import name_of
-from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY
 
-_CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
-_LETTER, _LINE = 6.5, 13  # the room that a label takes, in pixels
+_HALO: dict[str, Any] = {"stroke": "white", "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
 _LABELS = {
     "predicted": f"Predicted {ENERGY}",
     "measured": MEASURED_ENERGY,
@@ -31,13 +30,14 @@ _SYSTEMS = """
     GROUP BY 1 ORDER BY count(*) FILTER (source LIKE 'lab:%') DESC, count(*) DESC, 1 LIMIT ?
 """
 _COMPOSITIONS = """
+    WITH placed AS MATERIALIZED ({stability} AND source = 'multifidelity')
     SELECT formula, name, predictions.formation_energy_ev_atom AS predicted, is_stable, is_reported,
            recommended.formation_energy_ev_atom AS measured, doubt, NULL AS recommended,
            e_above_hull_ev_atom AS above, probability_stable AS probability
-    FROM stability JOIN predictions USING (formula) LEFT JOIN compounds USING (formula)
+    FROM placed JOIN predictions USING (formula) LEFT JOIN compounds USING (formula)
     LEFT JOIN recommended USING (formula)
-    WHERE stability.source = 'multifidelity' AND model = 'multifidelity' AND split = 'new' AND predicted IS NOT NULL
-      AND (name IS NOT NULL OR is_stable AND NOT is_reported) AND regexp_full_match(formula, ?)
+    WHERE model = 'multifidelity' AND split = 'new' AND predicted IS NOT NULL
+      AND (name IS NOT NULL OR is_stable AND NOT is_reported)
     ORDER BY length(formula), formula
 """
 
@@ -53,14 +53,13 @@ def ternary_hull(data: Reader) -> list[Panel]:
 def _systems(data: Reader, n_elements: int, count: int) -> list[list[str]]:
     """Those with the most values from lab files, and then from any experiment."""
     systems = data.frame(_SYSTEMS, n_elements, count)["chemical_system"]
-    return [sorted(system.split("-"), key=BY_ELECTRONEGATIVITY.index) for system in systems]
+    return [in_drawing_order(system.split("-")) for system in systems]
 
 
 def _compositions(data: Reader, symbols: Sequence[str]) -> pd.DataFrame:
     """The known compounds of a system and its subsystems, and the likely candidates, placed on its triangle."""
-    rows = data.frame(_COMPOSITIONS, f"(({'|'.join(symbols)})[0-9]*)+")
-    counts = pd.DataFrame(map(counts_of, rows["formula"]), columns=symbols).fillna(0).to_numpy(float)
-    x, y = (counts / counts.sum(axis=1, keepdims=True) @ _CORNERS[: len(symbols)]).T
+    rows = data.frame(_COMPOSITIONS.format(stability=rows_within("stability", symbols)))
+    x, y = places_of(rows["formula"], symbols).T
     is_known, is_stable = rows["name"].notna(), rows["is_stable"].astype(bool)
     kind = np.select([is_known & is_stable, is_known], ["vertex", "above"], "candidate")
     names = rows["name"].where(is_known, rows["formula"].map(lambda key: name_of(key, counts_of(key))))
@@ -70,7 +69,8 @@ def _compositions(data: Reader, symbols: Sequence[str]) -> pd.DataFrame:
 def _binary(rows: pd.DataFrame, symbols: Sequence[str]) -> Panel:
     rows = rows.assign(y=rows["predicted"])
     y = Axis.around(f"Formation enthalpy {ENERGY}", rows["y"], rows["measured"], 0)
-    panel = Panel("–".join(symbols), Axis(f"Fraction of {symbols[1]}", 0, 1), y._replace(low=y.low - 0.06 * (y.high - y.low)))
+    y = y._replace(low=y.low - 0.06 * (y.high - y.low))  # room for the lowest name
+    panel = Panel("–".join(symbols), Axis(f"Fraction of {symbols[1]}", 0, 1), y)
     line = rows[rows["kind"] == "vertex"].sort_values("x")
     panel.lines([([0, *line["x"], 1], [0, *line["y"], 0])], MEASURED)
     _draw_points(panel, rows, label_below=17)
@@ -82,22 +82,15 @@ def _binary(rows: pd.DataFrame, symbols: Sequence[str]) -> Panel:
 
 
 def _ternary(rows: pd.DataFrame, symbols: Sequence[str]) -> Panel:
-    panel = Panel("–".join(symbols), Axis("", -0.06, 1.06), Axis("", -0.08, 0.94), height=262, left=0)
-    # A point above the triangle closes the body, so that the facets without it are the lower hull.
-    vertices = rows.loc[(rows["kind"] == "vertex") & (rows["predicted"] < 0), ["x", "y", "predicted"]]
-    solid = np.vstack([[0.5, 0.3, 1], np.c_[_CORNERS, [0, 0, 0]], vertices])
-    facets = [facet for facet in ConvexHull(solid).simplices if 0 not in facet and _has_area(solid[facet, :2])]
-    edges = sorted({edge for facet in facets for edge in combinations(sorted(facet), 2)})
-    panel.lines([tuple(solid[edge, :2].T) for edge in edges], "#8fafd3", 0.7)
-    for symbol, corner in zip(symbols, _CORNERS, strict=True):
-        x, y = corner + 0.07 * (corner - _CORNERS.mean(axis=0))
+    panel = Panel("–".join(symbols), Axis("", -0.06, 1.06), Axis("", -0.08, 0.94), height=262, left=4)
+    vertices = rows[rows["kind"] == "vertex"]
+    ends = tie_lines(vertices[["x", "y"]].to_numpy(), vertices["predicted"].to_numpy())
+    panel.lines([tuple(each.T) for each in ends], "#8fafd3", 0.7)
+    for symbol, corner in zip(symbols, CORNERS, strict=True):
+        x, y = corner + 0.07 * (corner - CORNERS.mean(axis=0))
         panel.text(x, y, symbol, font_weight="bold")
     _draw_points(panel, rows, label_below=-6)
     return panel
-
-
-def _has_area(corners: np.ndarray) -> bool:
-    return abs(np.linalg.det(corners[1:] - corners[0])) > 1e-9
 
 
 def _draw_points(panel: Panel, rows: pd.DataFrame, label_below: float) -> None:
@@ -113,8 +106,8 @@ def _draw_points(panel: Panel, rows: pd.DataFrame, label_below: float) -> None:
         panel.series(own["x"], own["y"], own["name"], fields, colour, mark, key)
     taken: list[tuple[np.ndarray, float]] = []
     for row in rows[rows["kind"] != "above"].itertuples():
-        [spot], half = panel.pixels(row.x, row.y), _LETTER * len(row.name) / 2
-        if all((np.abs(spot - other) > (half + its_half, _LINE)).any() for other, its_half in taken):
+        [spot], half = panel.pixels(row.x, row.y), LETTER * len(row.name) / 2
+        if all((np.abs(spot - other) > (half + its_half, LINE)).any() for other, its_half in taken):
             taken.append((spot, half))
             name = subscripted(re.sub(r"(?<=[A-Za-z)])([0-9]+)", "_\\1\u200b", row.name))
-            panel.text(row.x, row.y, name, down=label_below, font_size=11)
+            panel.text(row.x, row.y, name, down=label_below, font_size=11, **_HALO)

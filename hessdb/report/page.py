@@ -6,14 +6,13 @@ from pathlib import Path
 import duckdb
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hessdb.figures.drawing import title_of, unit_text
 from hessdb.report import analyses, classes, findings, hulls, parity, periodic
 from hessdb.report.formulas import Glossary
 from hessdb.report.gallery import script_data, svg_file
 from hessdb.report.panel import Panel
 from hessdb.report.reader import Reader
 from hessdb.report.references import references, works_in
-from hessdb.report.typesetting import math, number
+from hessdb.report.typesetting import math, number, title_of, unit_text
 
 # Each gives no panels where the database lacks what it shows, and is saved under its name.
 FIGURES: list[Callable[[Reader], list[Panel]]] = [
@@ -52,9 +51,7 @@ def write_report(database: Path, folder: Path) -> None:
 
 
 def _page(data: Reader, figures: dict[str, list[Panel]]) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
     templates.filters |= {"math": math, "number": number, "title_of": title_of, "unit": unit_text, "works": works_in}
     templates.globals |= {

@@ -19,7 +19,8 @@ INK = "#1c2430"
 FONT = 'font-family="Helvetica,Arial,sans-serif" font-size="12"'
 SIDE = 242  # of a square plot, in pixels
 LINE = 16  # the height of a line of text
-_TOP, _RIGHT = 28, 12
+LETTER = 7  # about the width of one
+_TOP, _RIGHT, _LEFT = 28, 12, 24
 _FINE = 10  # steps to a pixel in a series' path
 
 
@@ -48,9 +49,9 @@ class Axis(NamedTuple):
         return cls(label, low - margin, high + margin)
 
     @property
-    def ticks(self) -> list[float]:
+    def ticks(self) -> dict[float, str]:
         ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)).round(12)
-        return [tick for tick in ticks if self.low <= tick <= self.high] if self.label else []
+        return {tick: with_minus(f"{tick:zg}") for tick in ticks if self.label and self.low <= tick <= self.high}
 
 
 class Tips(NamedTuple):
@@ -63,9 +64,10 @@ class Tips(NamedTuple):
 class Panel:
     """Positions are in the axes' units. An axis without a label is not drawn. Text is escaped unless it is `Markup`."""
 
-    def __init__(self, title: str, x: Axis, y: Axis, height: int = SIDE, left: int = 46, width: int = 300) -> None:
+    def __init__(self, title: str, x: Axis, y: Axis, height: int = SIDE, left: int = 0, width: int = 300) -> None:
         self.title, self.x, self.y, self.width = title, x, y, width
-        self.left, self.right, self.bottom = left, width - _RIGHT, _TOP + height
+        self.left = left or _LEFT + LETTER * max([3, *map(len, y.ticks.values())])
+        self.right, self.bottom = width - _RIGHT, _TOP + height
         self.height = self.bottom + (42 if x.label else 6)
         self.tips: list[Tips] = []
         self.summary = [Markup("{} against {}").format(y.label, x.label)] if x.label and y.label else []
@@ -122,14 +124,14 @@ class Panel:
         if self.y.label:
             path += f"M{self.left} {_TOP}V{self.bottom}"
             self._write(-(_TOP + self.bottom) / 2, 11, self.y.label, text_anchor="middle", transform="rotate(-90)")
-        for tick in self.x.ticks:
+        for tick, text in self.x.ticks.items():
             [(across, _)] = self.pixels(tick, self.y.low)
             path += f"M{across:.1f} {self.bottom}v4"
-            self._write(across, self.bottom + LINE, with_minus(f"{tick:zg}"), text_anchor="middle")
-        for tick in self.y.ticks:
+            self._write(across, self.bottom + LINE, text, text_anchor="middle")
+        for tick, text in self.y.ticks.items():
             [(_, up)] = self.pixels(self.x.low, tick)
             path += f"M{self.left} {up:.1f}h-4"
-            self._write(self.left - 6, up + 4, with_minus(f"{tick:zg}"), text_anchor="end")
+            self._write(self.left - 6, up + 4, text, text_anchor="end")
         self._add("path", d=path, stroke=GREY, fill="none")
 
     def _mark(self, pixels: np.ndarray, colour: str, mark: Mark, **style: Any) -> None:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED, title_of
+from hessdb.figures.drawing import COMPUTED, ENERGY, GREY, MEASURED
 from hessdb.report.compounds import draw_compounds, draw_doubtful
 from hessdb.report.findings import beside_dft, best_model, error
 from hessdb.report.panel import Axis, Panel
 from hessdb.report.reader import Reader
+from hessdb.report.typesetting import title_of
 
 FORMULAS = ("paper_1d", "paper_2d", "sisso_1d", "sisso_2d", "sisso_3d", "sisso_best")
 SETTINGS = {"cv": "With its own DFT values", "cv_no_dft": "Its DFT values hidden", "cv_system": "Its system unmeasured"}
@@ -32,7 +33,7 @@ def against_dft(data: Reader) -> list[Panel]:
     if not (best := best_model(data)) or not (sources := beside_dft(data, best)):
         return []
     shared = reduce(pd.Index.intersection, (rows.index for rows in sources.values()))
-    found = {f"{title_of(best.model)}, held out": data.predictions(best.model, best.dataset, "cv")}
+    found = {f"{data.title(best.model, best.dataset)}, held out": data.predictions(best.model, best.dataset, "cv")}
     found |= {title_of(source): rows.assign(predicted=rows["dft"]) for source, rows in sources.items()}
     kinds = [Kind("Compounds", "Measured", colour) for colour in (MEASURED, *[COMPUTED] * len(sources))]
     plots = {title: [(kind, rows.loc[shared])] for kind, (title, rows) in zip(kinds, found.items(), strict=True)}
@@ -82,7 +83,7 @@ def _of_models(data: Reader, dataset: str, models: list[str], splits: Mapping[st
     def plot_of(model: str) -> Plot:
         return [(kind, data.predictions(model, dataset, split)) for split, kind in splits.items()]
 
-    return _parity({title_of(model): plot_of(model) for model in models}, "rmse")
+    return _parity({data.title(model, dataset): plot_of(model) for model in models}, "rmse")
 
 
 def _parity(plots: Mapping[str, Plot], metric: str, predicted: str = "Predicted") -> list[Panel]:

@@ -5,7 +5,7 @@ from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize, to_hex, to_rgb
 
-from hessdb.figures.drawing import ENERGY, GREY, title_of
+from hessdb.figures.drawing import ENERGY, GREY
 from hessdb.report.findings import best_model
 from hessdb.report.panel import INK, UNSEEN, Axis, Panel, box
 from hessdb.report.reader import Reader
@@ -37,7 +37,7 @@ def errors(data: Reader) -> list[Panel]:
         best.dataset,
     )
     scale = ScalarMappable(Normalize(0, means.value.max()), colormaps["OrRd"])
-    return [_table(data, means, scale, f"{title_of(best.model)}: held-out MAE {ENERGY}", 3)]
+    return [_table(data, means, scale, f"{data.title(best.model, best.dataset)}: held-out MAE {ENERGY}", 3)]
 
 
 def _table(data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str, decimals: int) -> Panel:

@@ -1,10 +1,13 @@
 """The report's only input: queries of the database."""
 
+import json
 from functools import cached_property
 from typing import Any
 
 import duckdb
 import pandas as pd
+
+from hessdb.report.typesetting import title_of
 
 # The paper's rows are used as published, so they hold values that `recommended` has left behind.
 _PAPER_COMPOUNDS = """
@@ -24,13 +27,13 @@ _PAPER_COMPOUNDS = """
     LEFT JOIN doubts ON split = 'train' AND doubts.formula = own.formula AND published = own.formation_energy_ev_atom
     ORDER BY 1
 """
-_HELD_OUT = """
+_HELD_OUT = f"""
     SELECT model, dataset, split, fold, formula, coalesce(name, formula) AS name, reference_ev_atom AS reference,
            predictions.formation_energy_ev_atom AS predicted,
            if(dataset ^@ 'paper', paper.doubt, if(split ^@ 'cv', recommended.doubt, NULL)) AS doubt,
            if(dataset ^@ 'paper', paper.recommended, NULL) AS recommended
     FROM predictions LEFT JOIN compounds USING (formula) LEFT JOIN recommended USING (formula)
-    LEFT JOIN (SELECT formula, doubt, recommended FROM ({paper})) AS paper USING (formula)
+    LEFT JOIN (SELECT formula, doubt, recommended FROM ({_PAPER_COMPOUNDS})) AS paper USING (formula)
     WHERE split NOT IN ('train', 'new') AND reference_ev_atom IS NOT NULL AND predicted IS NOT NULL
     ORDER BY formula, model, dataset, split
 """
@@ -63,23 +66,45 @@ class Reader:
 
     def paper_points(self, *features: str) -> pd.DataFrame:
         """The paper's compounds, with a column for each of some `feature_values`."""
-        points = self._paper_compounds
-        for feature in features:
-            values = self.frame("SELECT formula, value FROM feature_values WHERE feature = ?", feature)
-            points = points.join(values.set_index("formula")["value"].rename(feature), how="inner")
-        return points
+        if not features:
+            return self._paper_compounds
+        return self._paper_compounds.join(self._feature_values[list(features)].dropna(), how="inner")
 
     def terms(self, model: str, dataset: str = "paper") -> list[dict[str, Any]]:
         query = "FROM terms WHERE model = ? AND dataset = ? AND split = 'train' ORDER BY position"
         return self.rows(query, model, dataset)
+
+    def params(self, model: str, dataset: str = "paper") -> dict[str, Any]:
+        """Empty for a model that is switched off."""
+        stored = self.value("SELECT params FROM models WHERE (model, dataset) = (?, ?)", model, dataset)
+        return json.loads(stored or "{}")
+
+    def title(self, model: str, dataset: str = "paper") -> str:
+        """A search finds another equation in each dataset, so a formula is also named by its number."""
+        number = self.equation_numbers.get((model, dataset))
+        return f"{title_of(model)} (eq. {number})" if number else title_of(model)
+
+    @cached_property
+    def equation_numbers(self) -> dict[tuple[str, str], int]:
+        """By model and dataset, in the order of the page."""
+        query = """
+            SELECT DISTINCT model, dataset FROM terms
+            ORDER BY list_position(['paper', 'paper_mp', 'binaries'], dataset), model
+        """
+        return {each: number for number, each in enumerate(self.connection.execute(query).fetchall(), start=1)}
 
     @cached_property
     def _paper_compounds(self) -> pd.DataFrame:
         return self.frame(_PAPER_COMPOUNDS).set_index("formula")
 
     @cached_property
+    def _feature_values(self) -> pd.DataFrame:
+        values = self.frame("SELECT formula, feature, value FROM feature_values")
+        return values.pivot(index="formula", columns="feature", values="value")
+
+    @cached_property
     def _held_out(self) -> pd.DataFrame:
-        return self.frame(_HELD_OUT.format(paper=_PAPER_COMPOUNDS)).set_index("formula")
+        return self.frame(_HELD_OUT).set_index("formula")
 
     @cached_property
     def _held_out_rows(self) -> dict[Any, Any]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hessdb.commands.cite import bibliography
+from hessdb.database.citation import citation_of
 from hessdb.etl.sources.common.literature import Work
 from hessdb.report.reader import Reader
 
@@ -26,14 +26,16 @@ XIE = Work(
 
 
 class References(NamedTuple):
+    title: str  # of the snapshot
     bibtex: str
     works: dict[str, Work]  # by key; the snapshot's own entry is only in `bibtex`
 
 
 def references(data: Reader) -> References:
     methods = [MAO, OUYANG, DE_BOER, *([XIE] if data.models("paper", "cgcnn") else [])]
-    bibtex = "\n\n".join([bibliography(data.connection), *(work.bibtex for work in methods)]) + "\n"
-    return References(bibtex, {work.key: work for work in works_in(bibtex)})
+    citation = citation_of(data.connection)
+    bibtex = "\n\n".join([citation.bibliography, *(work.bibtex for work in methods)]) + "\n"
+    return References(citation.title, bibtex, {work.key: work for work in works_in(bibtex)})
 
 
 def works_in(bibtex: str | None) -> list[Work]:
@@ -41,6 +43,7 @@ def works_in(bibtex: str | None) -> list[Work]:
     works = []
     for key, body in re.findall(r"(?ms)^@(?:article|book)\{(.*?),$(.*?)^}", bibtex or ""):
         field = dict(re.findall(r"(?m)^ +(\w+) = \{+(.*?)\}+,$", body))
-        venue, place = field.get("journal") or field["publisher"], (field.get(name, "") for name in Work._fields[-3:])
-        works.append(Work(key, field["author"], field["title"], venue, int(field["year"]), *place))
+        venue = field.get("journal") or field["publisher"]
+        place = {name: field.get(name, "") for name in ("volume", "pages", "doi")}
+        works.append(Work(key, field["author"], field["title"], venue, int(field["year"]), **place))
     return works

@@ -19,11 +19,11 @@ Figures = dict[str, tuple[int, float | None, float]]  # n, RMSE and R² for each
 ONE_TERM: Figures = {"train": (183, None, 0.902), "test": (439, None, 0.795)}
 TWO_TERMS: Figures = {"train": (183, None, 0.938), "cv": (183, 0.414, 0.920), "test": (439, None, 0.852)}
 MODELS: dict[str, tuple[str, Figures]] = {
-    "paper_1d": ("The paper's one term, refitted", ONE_TERM),
+    "paper_1d": ("Rebuilt descriptor, one term", ONE_TERM),
     "sisso_1d": ("SISSO, one term", ONE_TERM),
-    "paper_2d": ("The paper's two terms, refitted", TWO_TERMS),
+    "paper_2d": ("Rebuilt descriptors, two terms", TWO_TERMS),
     "sisso_2d": ("SISSO, two terms", TWO_TERMS),
-    "sisso_best": ("Our best formula, against the paper's two terms", TWO_TERMS),
+    "sisso_best": ("Bonding formula, against the paper's two terms", TWO_TERMS),
     "cgcnn": ("Pretrained CGCNN", {"test": (183, 0.287, 0.904)}),
 }
 SPLITS = {"train": "training rows", "cv": "cross-validated", "test": "MP rows within the training ranges"}

@@ -51,7 +51,7 @@ def test_the_rows_are_published_values_of_the_listed_elements(results, snapshot,
 def test_the_comparison_is_computed_from_the_stored_predictions(results):
     rows = results["predictions"].query("model == 'paper_2d' and split == 'cv'")
     error, energy = rows.eval("formation_energy_ev_atom - reference_ev_atom"), rows["reference_ev_atom"]
-    ours = results["paper_comparison"].set_index("result").loc["The paper's two terms, refitted: cross-validated"]
+    ours = results["paper_comparison"].set_index("result").loc["Rebuilt descriptors, two terms: cross-validated"]
     assert ours.paper_rmse_ev_atom == 0.414
     assert ours.r2 == pytest.approx(1 - (error**2).sum() / ((energy - energy.mean()) ** 2).sum())
     assert ours.r2_uncentred == pytest.approx(1 - (error**2).sum() / (energy**2).sum())

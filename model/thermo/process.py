@@ -26,7 +26,7 @@ class Process(NamedTuple):
     @classmethod
     def fit(cls, kernels: Floats, targets: Floats, n_rounds: int, variances: Floats | float = 0.0) -> Self:
         """Each round is a fixed-point step toward the weights of greatest likelihood. `variances` are the rows' own."""
-        from scipy.linalg import inv
+        from hessdb.model.numerics.inverse import inverse_of  # predicting needs neither SciPy nor Numba
 
         kernels = np.ascontiguousarray(kernels)  # or every product below would copy them
         scale, centred = targets.var() or 1.0, targets - targets.mean()
@@ -34,7 +34,7 @@ class Process(NamedTuple):
         extra = np.zeros(len(targets))
         for remaining in range(n_rounds, -1, -1):
             covariance = np.tensordot(weights, kernels, 1) + LEVEL * scale + np.diag(noise + variances + extra)
-            precision = inv(covariance, assume_a="pos", check_finite=False)
+            precision = inverse_of(covariance)
             dual = precision @ centred
             misses, expected = dual / precision.diagonal(), 1 / precision.diagonal() - extra
             if remaining:

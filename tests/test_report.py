@@ -244,12 +244,15 @@ def test_formulas_are_typeset_with_their_symbols_beside_them(page):
         assert all(len(meaning) > 4 for meaning in equation.locator("dd").all_inner_texts())
 
 
-def test_the_glossary_is_mathematics_that_uses_only_its_own_symbols(page):
+def test_the_glossary_is_mathematics_that_uses_only_its_own_symbols(page, value):
     glossary = page.locator(".glossary")
     assert not re.search(r"\\|_|CASE|WHEN|least\(|pow\(|coalesce", glossary.text_content())
     assert "min" in page.text_content("#symbol-b_w .formula")
-    for used in ("u", "w", "Omega", "Delta_chi"):  # no formula has these, but definitions do
-        expect(page.locator(f"#symbol-{used}")).to_have_count(1)
+    listed = {entry.get_attribute("id").removeprefix("symbol-") for entry in glossary.locator("> div").all()}
+    assert {"u", "w"} <= listed  # no formula has these, but a definition does
+    for name in listed & COMBINED.keys():
+        for used in re.findall(r"\w+", value(f"SELECT definition FROM symbols WHERE symbol = '{name}'")):
+            assert used not in FEATURES or used in listed or used[:-2] in listed
 
 
 @pytest.mark.parametrize("name", [*PROPERTIES, *COMBINED])

@@ -8,7 +8,7 @@ from hessdb.report.typesetting import scientific
 
 # A definition is SQL. These make it Python, whose parser gives its tree.
 _AS_PYTHON = {
-    r"CASE symbol .*? ELSE": "cases(the_element_is_tabulated, tabulated_value,",
+    r"CASE symbol .*? ELSE": "cases(listed, tabulated_value,",
     r"CASE WHEN": "cases(",
     r" (WHEN|THEN|ELSE) ": ", ",
     r" END\b": ")",

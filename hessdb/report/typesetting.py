@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+import pandas as pd
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
@@ -48,7 +49,7 @@ def with_minus(text: str) -> str:
 
 
 def number(value: Any, decimals: int = 3) -> str:
-    if value is None:
+    if pd.isna(value):
         return "–"
     return with_minus(f"{value:,}" if isinstance(value, int) else f"{value:z,.{decimals}f}")
 

@@ -10,6 +10,7 @@ from scipy.optimize import linprog
 
 import hessdb
 from hessdb.model.evaluation.splits import Folds
+from hessdb.model.numerics.inverse import inverse_of
 from hessdb.model.thermo.elements import fractions_of, properties_of
 from hessdb.model.thermo.formulas import study as of_solids
 from hessdb.model.thermo.formulas.bartel import bartel, reduced_masses
@@ -105,3 +106,11 @@ def test_the_route_learns_an_oxides_error_and_hides_a_held_out_value(properties,
 
     (model := OxideModel.fit(routes, measured, properties, np.arange(len(routes)) % 3)).save(tmp_path / "oxides.npz")
     assert OxideModel.load(tmp_path / "oxides.npz").predict(routes)[0] == pytest.approx(model.predict(routes)[0])
+
+
+def test_a_covariance_is_inverted_and_left_as_it_was():
+    factor = np.random.default_rng(0).normal(size=(40, 60))
+    covariance = np.asfortranarray(factor @ factor.T)
+    assert inverse_of(covariance) @ covariance == pytest.approx(np.eye(40), abs=1e-12)
+    with pytest.raises(np.linalg.LinAlgError):
+        inverse_of(-covariance)

@@ -13,6 +13,11 @@ function pointsOf(svg, tips) {
   return points.sort((a, b) => a.x - b.x || a.y - b.y);
 }
 
+function text(label, value) {
+  if (typeof value !== "number") return value;
+  return (label.endsWith("(eV/atom)") ? value.toFixed(3) : String(value)).replace("-", "−");
+}
+
 function show(point) {
   tip.hidden = ring.hidden = !point;
   if (!point) return;
@@ -20,8 +25,7 @@ function show(point) {
   const values = point.fields.map(([label, column]) => [label, columns[column][point.row]]);
   tip.replaceChildren(
     line("strong", columns[point.names][point.row]),
-    ...values.filter(([, value]) => value !== null).map(([label, value]) => (
-      line("div", `${label}: ${typeof value === "number" ? String(value).replace("-", "−") : value}`))));
+    ...values.filter(([, value]) => value !== null).map(([label, value]) => line("div", `${label}: ${text(label, value)}`)));
   const { x, y } = new DOMPoint(point.x, point.y).matrixTransform(point.path.getScreenCTM());
   const place = (element, left, top) => (element.style.translate = `${left + scrollX}px ${top + scrollY}px`);
   const room = document.documentElement.clientWidth - tip.offsetWidth - 4;
@@ -57,14 +61,14 @@ function makePickable(svg, tips) {
   });
 }
 
-function offer(link, type, text) {
+function offer(link, type, content) {
   link.href = "#"; // the file is made only when it is asked for
-  link.addEventListener("click", () => (link.href = URL.createObjectURL(new Blob([text()], { type }))));
+  link.addEventListener("click", () => (link.href = URL.createObjectURL(new Blob([content()], { type }))));
   link.hidden = false;
 }
 
-for (const [name, { sheet, tips }] of Object.entries(figures)) {
-  const figure = document.getElementById(`figure-${name}`);
+for (const figure of document.querySelectorAll("figure")) {
+  const { sheet, tips } = figures[figure.id.replace("figure-", "")];
   const panels = [...figure.querySelectorAll("svg")];
   const drawn = panels.map((svg) => svg.cloneNode(true));
   const markup = (place) => (drawn[place] ? new XMLSerializer().serializeToString(drawn[place]) : "");

@@ -259,8 +259,8 @@ stages:
       - data/hess.stamp
       - .hessdb/stages/report
       - hessdb/stages/report.py
+      - etl/sources/common/literature.py
       - hessdb/figures
-      - hessdb/prediction
       - hessdb/report
       - model/evaluation
       - model/numerics

@@ -33,7 +33,6 @@ NO_DEPENDENCY = [
 ]
 NOT_RUN_BY = {
     "fetch": ["etl/mp_live"],  # only the user may ask for a live source again
-    "report": ["hessdb/prediction/stored.py"],  # it draws stored predictions, and loads no model
     "snapshot": ["etl/sources"],  # it only lists their names
 }
 SHAPE_NOTHING = {"distributed", "filelock", "great_expectations", "llvmlite", "markupsafe", "platformdirs", "pydantic"}

@@ -39,7 +39,8 @@ def colour_key(figure: Figure, scale: ScalarMappable, **options: Any) -> Colorba
 
 
 def points(axes: Axes, x: Any, y: Any, **style: Any) -> PathCollection:
-    dots = axes.scatter(x, y, **({"alpha": 0.75, "linewidths": 0, "clip_on": False} | style))
+    style = {"alpha": 0.75, "linewidths": 0, "clip_on": False} | style
+    dots = axes.scatter(x, y, **style)
     dots.set_in_layout(False)
     return dots
 

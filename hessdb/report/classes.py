@@ -69,11 +69,12 @@ def descriptor_map(data: Reader) -> list[Panel]:
             panels.append(panel := Panel(f"{title}, by equation {data.equation_numbers[model, 'paper']}", x, y))
             for each in reversed(classes):
                 if region := _part_below(corners, energies, each.high):
-                    panel.shapes([tuple(np.transpose(region))], to_hex(1 - _TINT * (1 - each.colour)), stroke="white")
+                    tint = to_hex(tuple(1 - _TINT * (1 - each.colour)))
+                    panel.shapes([tuple(np.transpose(region))], tint, stroke="white")
             part, fields = rows[rows["split"] == split], labels | {"energy": f"{title} {ENERGY}"}
             for each in classes:
                 members = part[part["energy"].between(each.low, each.high, "left")].assign(class_name=each.name)
-                key, colour = f"{each.name}, {each.band} eV/atom", to_hex(each.colour)
+                key, colour = f"{each.name}, {each.band} eV/atom", to_hex(tuple(each.colour))
                 draw_compounds(panel, members, first, second, fields | {"class_name": "Class"}, colour, key)
             draw_doubtful(panel, part, first, second, fields)
     return panels

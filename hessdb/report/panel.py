@@ -70,7 +70,8 @@ class Panel:
         self.right, self.bottom = width - _RIGHT, _TOP + height
         self.height = self.bottom + (42 if x.label else 6)
         self.tips: list[Tips] = []
-        self.summary = [Markup("{} against {}").format(y.label, x.label)] if x.label and y.label else []
+        axes = Markup("{} against {}").format(y.label, x.label).striptags()
+        self.summary: list[str] = [axes] if x.label and y.label else []  # for those who cannot see it
         self._parts: list[str] = []
         self._write(0, 14, title, font_weight="bold", font_size=13)
         self._draw_axes()
@@ -96,7 +97,7 @@ class Panel:
         self.height += LINE
         self._mark(np.array([[8, self.height - 10]]), colour, mark)
         self._write(18, self.height - 6, text)
-        self.summary.append(Markup.escape(text))
+        self.summary.append(text)
 
     def lines(self, strokes: Sequence[tuple[Any, Any]], colour: str, width: float = 1) -> None:
         """Each stroke is its points' x and y."""
@@ -111,7 +112,7 @@ class Panel:
 
     @property
     def svg(self) -> Markup:
-        name = ". ".join(filter(None, [self.title, *(Markup(part).striptags() for part in self.summary)]))
+        name = ". ".join(filter(None, [self.title, *self.summary]))
         size = f'width="{self.width}" height="{self.height}" viewBox="0 0 {self.width} {self.height}"'
         start = Markup(f'<svg {size} {FONT} fill="{INK}" role="img" aria-label="{{}}">').format(name)
         return start + Markup("".join(self._parts) + "</svg>")
@@ -137,8 +138,8 @@ class Panel:
     def _mark(self, pixels: np.ndarray, colour: str, mark: Mark, **style: Any) -> None:
         steps = np.diff(np.rint(pixels * _FINE).astype(int), axis=0, prepend=0).tolist()
         path = "".join([f"m{across} {down}{mark.stroke}" for across, down in steps]).replace(" -", "-")
-        pen = {"stroke": colour, "stroke_width": round(mark.width * _FINE), "stroke_linecap": "round", "fill": "none"}
-        self._add("path", d=path, transform=f"scale({1 / _FINE})", **pen, **style)
+        style |= {"stroke": colour, "stroke_width": round(mark.width * _FINE), "stroke_linecap": "round"}
+        self._add("path", d=path, transform=f"scale({1 / _FINE})", fill="none", **style)
 
     def _path(self, strokes: Sequence[tuple[Any, Any]], end: str) -> str:
         return "".join("M" + " ".join(f"{value:.1f}" for value in self.pixels(*each).flat) + end for each in strokes)

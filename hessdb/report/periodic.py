@@ -2,7 +2,6 @@
 
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize, to_hex, to_rgb
 
 from hessdb.figures.drawing import ENERGY, GREY
@@ -20,8 +19,7 @@ def coverage(data: Reader) -> list[Panel]:
     query = "SELECT symbol, count(*) AS value FROM recommended JOIN compound_elements USING (formula) GROUP BY 1"
     if (counts := data.frame(query)).empty:
         return []
-    scale = ScalarMappable(LogNorm(1, max(10, counts.value.max())), colormaps["Blues"])
-    return [_table(data, counts, scale, "Measured compounds", 0)]
+    return [_table(data, counts, LogNorm(1, max(10, counts.value.max())), "Blues", "Measured compounds", 0)]
 
 
 def errors(data: Reader) -> list[Panel]:
@@ -36,11 +34,11 @@ def errors(data: Reader) -> list[Panel]:
         best.model,
         best.dataset,
     )
-    scale = ScalarMappable(Normalize(0, means.value.max()), colormaps["OrRd"])
-    return [_table(data, means, scale, f"{data.title(best.model, best.dataset)}: held-out MAE {ENERGY}", 3)]
+    label = f"{data.title(best.model, best.dataset)}: held-out MAE {ENERGY}"
+    return [_table(data, means, Normalize(0, means.value.max()), "OrRd", label, 3)]
 
 
-def _table(data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str, decimals: int) -> Panel:
+def _table(data: Reader, values: pd.DataFrame, scale: Normalize, colours: str, label: str, decimals: int) -> Panel:
     elements = data.frame("SELECT symbol, name, z, period, group_number FROM elements ORDER BY z")
     elements = elements.merge(values, how="left").query(f"z <= {LAST_Z} or value.notna()")
     places = [_place(element.z, element.period, element.group_number) for element in elements.itertuples()]
@@ -48,7 +46,7 @@ def _table(data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str
     panel = Panel("", Axis("", 0.5, 18.5), Axis("", 9.9, 0.5), round(9.4 * _CELL), left=12, width=18 * _CELL + 24)
     panel.summary.append(f"Periodic table. {label}")
     for element, (x, y), text in zip(elements.itertuples(), places, texts, strict=True):
-        colour = to_hex(scale.to_rgba(element.value)) if text else "white"
+        colour = to_hex(colormaps[colours](scale(element.value))) if text else "white"
         ink = GREY if not text else "white" if to_rgb(colour)[1] < 0.5 else INK
         panel.shapes([box(x - 0.47, x + 0.47, y - 0.47, y + 0.47)], colour, stroke="#d1d5db")
         panel.text(x, y, element.symbol, down=-1, fill=ink, font_size=14, class_="symbol")
@@ -58,9 +56,9 @@ def _table(data: Reader, values: pd.DataFrame, scale: ScalarMappable, label: str
 
     panel.text(9.5, 0.2, label, font_weight="bold", font_size=14)
     for step in range(_KEY_STEPS):
-        panel.shapes([box(3.5 + step, 4.5 + step, 1, 1.4)], to_hex(scale.cmap((step + 0.5) / _KEY_STEPS)))
+        panel.shapes([box(3.5 + step, 4.5 + step, 1, 1.4)], to_hex(colormaps[colours]((step + 0.5) / _KEY_STEPS)))
     for step in (0, _KEY_STEPS // 2, _KEY_STEPS):
-        panel.text(3.5 + step, 1.9, f"{scale.norm.inverse(step / _KEY_STEPS):,.{decimals}f}", font_size=13)
+        panel.text(3.5 + step, 1.9, f"{scale.inverse(step / _KEY_STEPS):,.{decimals}f}", font_size=13)
     return panel
 
 

@@ -15,10 +15,13 @@ def sheet(panels: Sequence[Panel]) -> str:
     across, down = panels[0].width + _GAP, max(panel.height for panel in panels) + _GAP
     places = [divmod(place, columns) for place in range(len(panels))]
     width, height = columns * across, (places[-1][0] + 1) * down
-    slots = (f'<g transform="translate({column * across} {row * down})">{SLOT}</g>' for row, column in places)
+    slots = (
+        f'<g transform="translate({_GAP // 2 + column * across} {_GAP // 2 + row * down})">{SLOT}</g>'
+        for row, column in places
+    )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="{-_GAP // 2} {-_GAP // 2} {width} {height}">{"".join(slots)}</svg>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(slots)}</svg>\n'
     )
 
 

@@ -5,12 +5,12 @@ from matplotlib import colormaps
 from matplotlib.colors import LogNorm, Normalize, to_hex, to_rgb
 
 from hessdb.figures.drawing import ENERGY, GREY
+from hessdb.figures.geometry import place_in_periodic_table
 from hessdb.report.findings import best_model
 from hessdb.report.panel import INK, UNSEEN, Axis, Panel, box
 from hessdb.report.reader import Reader
 
 LAST_Z = 94
-LANTHANUM, ACTINIUM = 57, 89
 _CELL = 40  # pixels
 _KEY_STEPS = 8
 
@@ -41,9 +41,9 @@ def errors(data: Reader) -> list[Panel]:
 def _table(data: Reader, values: pd.DataFrame, scale: Normalize, colours: str, label: str, decimals: int) -> Panel:
     elements = data.frame("SELECT symbol, name, z, period, group_number FROM elements ORDER BY z")
     elements = elements.merge(values, how="left").query(f"z <= {LAST_Z} or value.notna()")
-    places = [_place(element.z, element.period, element.group_number) for element in elements.itertuples()]
+    places = [place_in_periodic_table(each.z, each.period, each.group_number) for each in elements.itertuples()]
     texts = ["" if pd.isna(value) else f"{value:,.{decimals}f}" for value in elements["value"]]
-    panel = Panel("", Axis("", 0.5, 18.5), Axis("", 9.9, 0.5), round(9.4 * _CELL), left=12, width=18 * _CELL + 24)
+    panel = Panel("", Axis("", 0.5, 18.5), Axis("", 10.5, 0.5), 10 * _CELL, left=12, width=18 * _CELL + 24)
     panel.summary.append(f"Periodic table. {label}")
     for element, (x, y), text in zip(elements.itertuples(), places, texts, strict=True):
         colour = to_hex(colormaps[colours](scale(element.value))) if text else "white"
@@ -60,10 +60,3 @@ def _table(data: Reader, values: pd.DataFrame, scale: Normalize, colours: str, l
     for step in (0, _KEY_STEPS // 2, _KEY_STEPS):
         panel.text(3.5 + step, 1.9, f"{scale.inverse(step / _KEY_STEPS):,.{decimals}f}", font_size=13)
     return panel
-
-
-def _place(z: int, period: int, group: int) -> tuple[float, float]:
-    for row, first in enumerate((LANTHANUM, ACTINIUM)):
-        if first <= z < first + 15:
-            return 3 + z - first, 8.4 + row
-    return group, period

@@ -92,7 +92,7 @@ def descriptors(data: Reader) -> list[Panel]:
 
 
 def _energy_against(data: Reader, feature: str, title: str, label: str) -> Panel:
-    rows = data.paper_points(feature).query("split == 'train'")
+    rows = data.measured_points(feature)
     x, y = Axis.around(subscripted(plain(label)), rows[feature]), Axis.around(MEASURED_ENERGY, rows["energy"])
     panel, labels = Panel(title, x, y, _LOW_PANEL), {feature: plain(label), "energy": MEASURED_ENERGY}
     draw_compounds(panel, rows, feature, "energy", labels, MEASURED)

@@ -43,7 +43,7 @@ def energy_classes(data: Reader) -> list[EnergyClass]:
 
 
 def class_table(data: Reader) -> list[dict[str, Any]]:
-    measured = data.paper_points().query("split == 'train'")
+    measured = data.measured_points()
     table = []
     for each in energy_classes(data):
         members = measured[measured["energy"].between(each.low, each.high, "left")]

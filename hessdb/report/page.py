@@ -51,7 +51,10 @@ def write_report(database: Path, folder: Path) -> None:
 
 
 def _page(data: Reader, figures: dict[str, list[Panel]]) -> str:
-    templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+    # Each template runs once, so optimising it would cost more than it saves.
+    templates = Environment(
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, optimized=False
+    )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
     templates.filters |= {"math": math, "number": number, "title_of": title_of, "unit": unit_text, "works": works_in}
     templates.globals |= {

@@ -72,7 +72,7 @@ def multifidelity(data: Reader) -> list[Panel]:
 
 
 def experiment_against_mp(data: Reader) -> list[Panel]:
-    rows = data.paper_points().dropna(subset="mp_ev_atom").query("split == 'train'")
+    rows = data.measured_points().dropna(subset="mp_ev_atom")
     rows = rows.rename(columns={"energy": "reference", "mp_ev_atom": "predicted"})
     on_hull, above = Kind("On MP's hull", "Measured", MEASURED), Kind("Above it", "Measured", COMPUTED)
     plot = [(on_hull, rows[rows["is_stable_in_mp"]]), (above, rows[~rows["is_stable_in_mp"]])]

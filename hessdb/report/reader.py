@@ -70,6 +70,11 @@ class Reader:
             return self._paper_compounds
         return self._paper_compounds.join(self._feature_values[list(features)].dropna(), how="inner")
 
+    def measured_points(self, *features: str) -> pd.DataFrame:
+        """Those of them that are trained on."""
+        points = self.paper_points(*features)
+        return points[points["split"] == "train"]
+
     def terms(self, model: str, dataset: str = "paper") -> list[dict[str, Any]]:
         query = "FROM terms WHERE model = ? AND dataset = ? AND split = 'train' ORDER BY position"
         return self.rows(query, model, dataset)

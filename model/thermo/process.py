@@ -26,7 +26,7 @@ class Process(NamedTuple):
     @classmethod
     def fit(cls, kernels: Floats, targets: Floats, n_rounds: int, variances: Floats | float = 0.0) -> Self:
         """Each round is a fixed-point step toward the weights of greatest likelihood. `variances` are the rows' own."""
-        from scipy.linalg import inv
+        from hessdb.model.numerics.inverse import inverse_of  # predicting needs neither SciPy nor Numba
 
         kernels = np.ascontiguousarray(kernels)  # or every product below would copy them
         scale, centred = targets.var() or 1.0, targets - targets.mean()
@@ -34,7 +34,7 @@ class Process(NamedTuple):
         extra = np.zeros(len(targets))
         for remaining in range(n_rounds, -1, -1):
             covariance = np.tensordot(weights, kernels, 1) + LEVEL * scale + np.diag(noise + variances + extra)
-            precision = inv(covariance, assume_a="pos", check_finite=False)
+            precision = inverse_of(covariance)
             dual = precision @ centred
             misses, expected = dual / precision.diagonal(), 1 / precision.diagonal() - extra
             if remaining:
@@ -42,7 +42,7 @@ class Process(NamedTuple):
                 weights = weights * np.maximum(kernels @ dual @ dual, 0) / np.maximum(explained, np.finfo(float).tiny)
                 noise = max(noise * (dual @ dual) / precision.trace(), LEAST_NOISE * scale)
                 extra = np.maximum(0, (misses / OUTLIER_DEVIATIONS) ** 2 - expected)
-        stretch = np.quantile(np.abs(misses) / np.sqrt(expected), 0.9) / NORMAL_90
+        stretch = deviation_of(misses / np.sqrt(expected))
         return cls(weights, *map(np.asarray, (LEVEL * scale, noise, targets.mean(), dual, precision, stretch)))
 
     @property
@@ -61,6 +61,11 @@ class Process(NamedTuple):
 
     def _summed(self, kernels: Floats) -> Floats:
         return np.tensordot(self.weights, kernels, 1) + self.level
+
+
+def deviation_of(errors: Floats) -> float:
+    """The standard deviation whose 90% interval holds 90% of them, however wild the others are."""
+    return np.quantile(np.abs(errors), 0.9) / NORMAL_90
 
 
 def matern(left: Floats, right: Floats, length: float) -> Floats:

@@ -1,7 +1,7 @@
 """One plot, written straight to SVG.
 
 A series is a single path, so a page of 50,000 points has few elements; and panels are drawn apart, so that a phone can
-stack them at full size. Matplotlib does neither, and takes ten times as long.
+stack them at full size. Matplotlib does neither.
 """
 
 from collections.abc import Mapping, Sequence

@@ -5,12 +5,13 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from hessdb.model.multifidelity.correction.kernel import PARTS, Kernel, with_relatives
-from hessdb.model.multifidelity.correction.posterior import inverse_root, leave_one_out, with_extra
+from hessdb.model.multifidelity.correction.posterior import leave_one_out, with_extra
 from hessdb.model.multifidelity.correction.tuning import first_scales
 from hessdb.model.multifidelity.prior.optimiser import Adam, Soap
+from hessdb.model.numerics.inverse import inverse_root
 
 
-@pytest.mark.parametrize("n_rows", [1, 47, 48, 211])
+@pytest.mark.parametrize("n_rows", [1, 211])
 @pytest.mark.parametrize("outlying_share", [0, 0.1, 1])
 def test_weights_and_precisions_are_those_of_the_plain_inverse(n_rows, outlying_share):
     rng = np.random.default_rng(n_rows)

@@ -1,4 +1,4 @@
-"""The linear algebra of a Gaussian process, with P for the inverse of its covariance.
+"""The linear algebra of a Gaussian process, with P = RᵀR for the inverse of its covariance.
 
 Leaving row i out misses it by w_i / P_ii, with a variance of 1 / P_ii, where w = P y are the weights.
 """
@@ -8,29 +8,6 @@ import numpy as np
 from hessdb.model.numerics.arrays import Floats
 
 OUTLYING_DEVIATIONS = 3.0
-_SMALLEST_HALF = 24  # rows, below which matrix products gain nothing
-
-
-def inverse_root(matrix: np.ndarray, diagonal: Floats) -> Floats:
-    """The triangle R for which RᵀR is the inverse of a covariance with variances added to its diagonal."""
-    root = matrix.astype(float)
-    root[np.diag_indices_from(root)] += diagonal
-    _invert_root(root)
-    return root
-
-
-def _invert_root(matrix: Floats) -> None:
-    """In place and by halves. SciPy's routines are no faster, and would stop every other thread while they ran."""
-    half = len(matrix) // 2
-    if half < _SMALLEST_HALF:
-        matrix[:] = np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
-        return
-    first, across, second = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
-    _invert_root(first)
-    factor = across @ first.T
-    second -= factor @ factor.T
-    _invert_root(second)
-    across[:], matrix[:half, half:] = second @ (factor @ -first), 0
 
 
 def leave_one_out(root: Floats, targets: Floats) -> tuple[Floats, Floats]:

@@ -11,9 +11,10 @@ from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.intervals import calibrated_weights, risks_of
 from hessdb.model.multifidelity.correction.kernel import Blocks, Kernel, Scales, size_of, with_relatives
 from hessdb.model.multifidelity.correction.points import Points
-from hessdb.model.multifidelity.correction.posterior import extra_variance, inverse_root, leave_one_out, with_extra
+from hessdb.model.multifidelity.correction.posterior import extra_variance, leave_one_out, with_extra
 from hessdb.model.multifidelity.correction.tuning import noises, tuned_scales
 from hessdb.model.numerics.arrays import Flags, Floats, Singles
+from hessdb.model.numerics.inverse import inverse_root
 from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.numerics.storing import Tree
 from hessdb.model.trees.forest import Forest

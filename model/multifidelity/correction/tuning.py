@@ -19,8 +19,9 @@ from hessdb.model.multifidelity.correction.kernel import (
     with_relatives,
 )
 from hessdb.model.multifidelity.correction.points import Points
-from hessdb.model.multifidelity.correction.posterior import extra_variance, inverse_root, leave_one_out
+from hessdb.model.multifidelity.correction.posterior import extra_variance, leave_one_out
 from hessdb.model.numerics.arrays import Floats
+from hessdb.model.numerics.inverse import inverse_root
 
 # These shape the scales, and play no part once those are stored.
 NEIGHBOURHOOD = 320  # rows; a step then takes a few milliseconds

@@ -13,7 +13,7 @@ from hessdb.model.numerics.compiling import compiled
 WEIGHT_DECAY = 0.2
 _MEAN_MEMORY, _SQUARE_MEMORY, _SCATTER_MEMORY = 0.8, 0.99, 0.9
 _STEPS_A_SAMPLE, _STEPS_A_TURN = 5, 100  # of the gradients' scatter, and of the axes: both change slowly
-_FIRST_TURNS = (4, 16, 48)  # but not at first
+_FIRST_TURNS = (1, 4, 16, 48)  # but not at first
 _ADAM_FLOOR = 1e-9
 _ABOVE_SUBNORMAL = 1e-24  # subnormal numbers are slow
 

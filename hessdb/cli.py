@@ -11,6 +11,7 @@ from hessdb.schema.plumbing.errors import HessdbError
 
 COMMANDS = {
     "show": "show all that is known of a compound or a mineral",
+    "serve": "open the explorer in a browser",
     "sql": "run SQL on the database, read-only",
     "query": "list or run the questions in queries/",
     "check": "show how a lab file would be stored",

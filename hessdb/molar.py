@@ -33,4 +33,8 @@ def per_mole_of_name(rows: "pd.DataFrame", unit: str) -> "pd.DataFrame":
 
 
 def atoms_in_names(rows: "pd.DataFrame") -> "pd.Series":
-    return rows["name"].map(lambda name: parse_formula(name, typed=False).atoms, na_action="ignore").astype(float)
+    return rows["name"].map(atoms_in, na_action="ignore").astype(float)
+
+
+def atoms_in(name: str) -> float:
+    return parse_formula(name, typed=False).atoms

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # What a table has room for, by how the columns' names start.
-OF_STABLE = ["name", "state", "gibbs", "formation", "decomposition", "log10", "basis"]
+OF_STABLE = ["name", "state", "gibbs", "formation", "uncertainty", "decomposition", "log10", "basis"]
 OF_OTHERS = ["name", "decomposition", "decomposes", "log10", "basis"]
 MOST_OTHERS = 25
 

@@ -63,7 +63,7 @@ class Version:
             )
         from hessdb.prediction.stored import StoredModel  # loads Numba
 
-        return StoredModel(MODEL, self.snapshot_id, self.rev)
+        return StoredModel(self.snapshot_id, self.rev)
 
     @cached_property
     def solids(self) -> SolidModel | None:

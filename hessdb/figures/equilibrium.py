@@ -17,13 +17,14 @@ from hessdb.figures.geometry import (
     places_of,
     tie_lines,
 )
-from hessdb.reactions.hull import Equilibrium
+from hessdb.reactions.hull import Equilibrium, labels_of
 
 
 def save_equilibrium(equilibrium: Equilibrium, rows: pd.DataFrame, path: Path) -> None:
     """Of its rows. A hull that has no shape is drawn as distances."""
     rows = rows.assign(
-        label=rows["name"] + rows["state"].map({"solid": "", "liquid": "(l)", "gas": "(g)"}),
+        label=labels_of(rows),
+        energy=rows[equilibrium.energy_column],
         colour=np.where(rows["basis"] == "measured", MEASURED, COMPUTED),
     )
     held_bar = equilibrium.pressures.get("O2")
@@ -46,7 +47,7 @@ def _draw_shape(axes: Axes, rows: pd.DataFrame, symbols: Sequence[str]) -> None:
     rows = rows[rows["e_above_hull_ev_atom"] < FAR_ABOVE_EV_ATOM]
     places = places_of(rows["formula"], symbols)
     x, y = places.T
-    energy, is_stable = rows.filter(like="_energy_").iloc[:, 0].to_numpy(), rows["is_stable"].to_numpy()
+    energy, is_stable = rows["energy"].to_numpy(), rows["is_stable"].to_numpy()
     if len(symbols) == 2:
         y = energy
         axes.plot(*zip(*sorted(zip(x[is_stable], y[is_stable], strict=True)), strict=True), color=GREY, linewidth=0.8)

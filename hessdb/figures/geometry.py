@@ -1,4 +1,4 @@
-"""Where the parts of a hull's figure lie, whichever library draws them."""
+"""Where the parts of a figure lie, whichever library draws them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -14,7 +14,16 @@ from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 FAR_ABOVE_EV_ATOM = 0.3  # higher phases would only flatten a figure
 MOST_BARS = 40
+LANTHANUM, ACTINIUM = 57, 89
 _NO_AREA = 1e-9
+
+
+def place_in_periodic_table(z: int, period: int, group: int) -> tuple[int, int]:
+    """Its column and row, from 1. Row 8 is the gap above the lanthanides and actinides."""
+    for row, first in ((9, LANTHANUM), (10, ACTINIUM)):
+        if first <= z < first + 15:
+            return 3 + z - first, row
+    return int(group), period
 
 
 def in_drawing_order(symbols: Iterable[str]) -> list[str]:

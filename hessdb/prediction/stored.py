@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from hessdb.database.version import MODEL
 from hessdb.model.multifidelity.existence.candidates import candidates_of, small_counts
 from hessdb.model.multifidelity.existence.classifier import Existence
 from hessdb.model.multifidelity.predictor.fitted import Multifidelity
@@ -34,19 +35,19 @@ REFITTED = "from a refit to this version's data, since this hessdb cannot run th
 class StoredModel:
     """Its weights are loaded when first asked for."""
 
-    def __init__(self, name: str, snapshot_id: str, rev: str | None) -> None:
+    def __init__(self, snapshot_id: str, rev: str | None) -> None:
         self._root = find_root()
         self._folder = folder_of(rev, self._root, with_weights=True)
         self._snapshot = Snapshot(self._folder / SNAPSHOT)
         if self._snapshot.id != snapshot_id:
             raise HessdbError(f"the database and {SNAPSHOT} hold different data; run `dvc repro`")
-        self._results = self._snapshot.derived(self._folder / RESULTS / name)
+        self._results = self._snapshot.derived(self._folder / RESULTS / MODEL)
         self.can_run = can_run(self._results)
 
     @cached_property
     def model(self) -> Multifidelity:
         if self.can_run:
-            return load_model(self._results, self._snapshot.derived(self._folder / PRETRAINED / "multifidelity"))
+            return load_model(self._results, self._snapshot.derived(self._folder / PRETRAINED / MODEL))
         settings = Pretraining(**read_params(self._folder)["pretrain"])
         return _refitted(self._snapshot, settings, cache_folder(self._root))
 

@@ -48,6 +48,11 @@ def hull(
         return per_mole_of_name(equilibrium_of(version, system, source, temperature, pressure, mixture).rows(), unit)
 
 
+def labels_of(rows: pd.DataFrame) -> pd.Series:
+    """The names of its rows, with the state of a liquid or a gas."""
+    return rows["name"] + rows["state"].map({"solid": "", "liquid": "(l)", "gas": "(g)"})
+
+
 @dataclass(frozen=True)
 class Equilibrium:
     system: System
@@ -63,6 +68,10 @@ class Equilibrium:
         kelvin = self.system.kelvin
         conditions = ", ".join([f"at {kelvin:g} K", *held_gases(self.pressures)]) if kelvin else "by enthalpy"
         return f"{'–'.join(sorted(self.system.symbols, key=BY_ELECTRONEGATIVITY.index))} {conditions}"
+
+    @property
+    def energy_column(self) -> str:
+        return "gibbs_energy_ev_atom" if self.system.kelvin else "formation_energy_ev_atom"
 
     @property
     def has_shape(self) -> bool:
@@ -106,15 +115,14 @@ class Equilibrium:
             shares = {} if rivals is None else by_place(rivals)
         distance = self._distance(place, shares) if shares else math.nan
         terms = [(1.0, form), *((-share, self.forms[other]) for other, share in shares.items())]
-        is_computed = any(each.enthalpy_basis == "computed" for _, each in terms)
-        uncertainty = uncertainties(terms, kelvin or STANDARD_K)[2 if kelvin else 0] / JOULES_PER_MOLE_IN_EV
         row = {
             **{name: getattr(form, name) for name in ("formula", "name", "state")},
-            "gibbs_energy_ev_atom" if kelvin else "formation_energy_ev_atom": phases.energies[place],
+            self.energy_column: phases.energies[place],
+            "uncertainty_ev_atom": self._uncertainty(self.system.formation_of(form)),
             "is_stable": is_stable,
             "e_above_hull_ev_atom": 0.0 if is_stable else distance,
             "decomposition_ev_atom": distance,
-            "decomposition_uncertainty_ev_atom": math.nan if is_computed or not shares else uncertainty,
+            "decomposition_uncertainty_ev_atom": self._uncertainty(terms) if shares else math.nan,
             "decomposes_to": self._products(form, shares),
         }
         if kelvin and "O" in self.system.symbols:
@@ -126,6 +134,13 @@ class Equilibrium:
             else f"{form.label}: ΔfH {form.enthalpy_basis} ({form.enthalpy_source})",
             "caveat": form.doubt,
         }
+
+    def _uncertainty(self, terms: Sequence[tuple[float, Form]]) -> float:
+        """Half of the 90% interval of a sum of energies. DFT states none."""
+        if any(form.enthalpy_basis == "computed" for _, form in terms):
+            return math.nan
+        of_enthalpy, _, of_gibbs = uncertainties(terms, self.system.kelvin or STANDARD_K)
+        return (of_gibbs if self.system.kelvin else of_enthalpy) / JOULES_PER_MOLE_IN_EV
 
     def _distance(self, place: int, shares: Mapping[int, float]) -> float:
         energies = self.phases.energies

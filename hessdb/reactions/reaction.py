@@ -27,6 +27,9 @@ class Crossing(NamedTuple):
     uncertainty: float
     is_forward_above: bool
 
+    def __str__(self) -> str:
+        return f"{self.kelvin:.0f} ± {math.ceil(self.uncertainty)}"
+
 
 @dataclass(frozen=True)
 class Reaction:
@@ -41,6 +44,11 @@ class Reaction:
     @property
     def to_k(self) -> float:
         return min(substance.curve.to_k for substance in self.substances)
+
+    @property
+    def n_atoms(self) -> float:
+        """On each side."""
+        return sum(atoms for atoms in self.atoms if atoms > 0)
 
     def scaled(self, factor: float) -> "Reaction":
         return Reaction([factor * atoms for atoms in self.atoms], self.substances, self.pressures)
@@ -76,6 +84,9 @@ class Reaction:
             found.append(Crossing(root, float(uncertainty), bool(gibbs[low] > 0)))
         return found
 
+    def crossing_near(self, kelvin: float) -> Crossing | None:
+        return min(self.crossings, key=lambda crossing: abs(crossing.kelvin - kelvin), default=None)
+
     def row_at(self, kelvin: float) -> dict[str, Any]:
         """Of COLUMNS. What cannot be known is None."""
         terms = self.terms_at(kelvin)
@@ -91,7 +102,7 @@ class Reaction:
             row |= {"delta_s_j_mol_k": entropy, "delta_s_uncertainty_j_mol_k": of_entropy}
             row |= {"delta_g_kj_mol": gibbs / 1000, "delta_g_uncertainty_kj_mol": of_gibbs / 1000}
             row["log10_k"] = (log_quotient - gibbs / (GAS_CONSTANT * kelvin)) / math.log(10)
-        if nearest := min(self.crossings, key=lambda crossing: abs(crossing.kelvin - kelvin), default=None):
+        if nearest := self.crossing_near(kelvin):
             row |= {"crossing_k": nearest.kelvin, "crossing_uncertainty_k": nearest.uncertainty}
         forms = [form for _, form in terms]
         caveats = [f"{form.label}: {form.doubt}" for form in forms if form.doubt]

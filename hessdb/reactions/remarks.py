@@ -1,7 +1,6 @@
 """What is said beside the numbers of a reaction or a hull, in a terminal and in a browser."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from hessdb.reactions.equation import written
@@ -19,9 +18,9 @@ LEFT_OUT = "Left out: solutions, the mixing of gases, melting where no liquid ha
 def findings(reaction: "Reaction", rows: Rows) -> Iterator[str]:
     """Where ΔG changes sign, and at which pressures."""
     if any(row["delta_g_kj_mol"] is not None for row in rows):
-        for kelvin, uncertainty, is_forward_above in reaction.crossings:
-            side = "above" if is_forward_above else "below"
-            yield f"ΔG changes sign at {kelvin:.0f} ± {ceil(uncertainty)} K, and is negative {side} that."
+        for crossing in reaction.crossings:
+            side = "above" if crossing.is_forward_above else "below"
+            yield f"ΔG changes sign at {crossing} K, and is negative {side} that."
         if not reaction.crossings and reaction.to_k > reaction.from_k:
             yield f"ΔG keeps its sign from {reaction.from_k:.0f} to {reaction.to_k:.0f} K, where the tables end."
     gases = {form.formula: form.name for each in reaction.substances for form in each.forms if form.state == "gas"}

@@ -50,6 +50,17 @@ class Summary(NamedTuple):
     def phase(self) -> str | None:
         return self.answer and ("phase not named" if self.answer.phase == UNNAMED else self.answer.phase)
 
+    @property
+    def prediction(self) -> Fact | None:
+        """Unless another phase was asked for than the one that the model is about."""
+        is_other_phase = self.asked.phase and self.standing != "Recommended"
+        return None if is_other_phase else next((row for row in self.models if row.kind == "prediction"), None)
+
+    @property
+    def reports_of_answer(self) -> list[Fact]:
+        own = self.answer and (self.answer.formula, self.answer.phase)
+        return [row for row in self.reports if (row.formula, row.phase) == own]
+
     def remarks(self) -> Iterator[tuple[str, str]]:
         """On the answer, each under a heading."""
         if (answer := self.answer) is None:

@@ -27,9 +27,7 @@ def page_lines(summary: Summary, *, lists_all: bool) -> Iterator[str]:
     if phases:
         names = ["phase", "kJ/mol", "±", "eV/atom", "± is", "S J/(mol K)", "source", "reference"]
         yield from _table(names, [_phase_cells(row, summary) for row in phases], [_warnings(row) for row in phases])
-    listed = reports
-    if len(reports) > MOST_REPORTS and answer and not lists_all:
-        listed = [row for row in reports if (row.formula, row.phase) == (answer.formula, answer.phase)]
+    listed = summary.reports_of_answer if len(reports) > MOST_REPORTS and answer and not lists_all else reports
     if listed:
         names = ["reported for", "source", "kJ/mol", "±", "eV/atom", "verdict", "reference"]
         yield from _table(names, [_report_cells(row, summary) for row in listed], [row.note for row in listed])

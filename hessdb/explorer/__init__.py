@@ -1,0 +1,1 @@
+"""The explorer: the commands' answers as pages in a browser."""

@@ -1,0 +1,1 @@
+"""Figures as JSON, which plotly.js draws in the browser."""

@@ -1,0 +1,156 @@
+"""Data versions: what `hessdb log`, `diff` and `cite` give, and `show --rev` for one compound."""
+
+from functools import lru_cache
+from numbers import Number
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from hessdb.database.connection import connect
+from hessdb.database.naming import Named, names_of
+from hessdb.database.version import Version
+from hessdb.explorer.edition import Context
+from hessdb.explorer.units import Unit
+from hessdb.molar import atoms_in, atoms_in_names
+from hessdb.output import collecting_warnings, warn
+from hessdb.schema.plumbing.errors import HessdbError
+from hessdb.showing.answer import Summary
+from hessdb.showing.facts import built_facts_of
+from hessdb.versions.attach import folder_of
+from hessdb.versions.diff import TABLES, compare
+from hessdb.versions.diff.summary import COMPOUNDS, Changes, summary_of
+from hessdb.versions.history import data_versions
+
+WORKSPACE = "workspace"
+LATEST = 8  # each version is copied out of DVC's cache, so a history starts with only so many
+MOST_CHANGES = 50  # of each kind
+_HISTORY = ["rev", "names", "date", "snapshot_id", "name", "n_atoms", "measured_ev_atom", "uncertainty_ev_atom"]
+_HISTORY += ["source", "doubt", "predicted_ev_atom", "lower_ev_atom", "upper_ev_atom"]  # and each DFT source's value
+_ONE_AT_A_TIME = Lock()  # DVC is not safe in threads, and the connections to old versions are shared
+
+
+class Listed(NamedTuple):
+    """A row of `hessdb log`."""
+
+    rev: str
+    date: str
+    names: str | None
+    snapshot_id: str
+    measured: int
+    energies: int
+    multifidelity_mae: float | None
+    message: str
+
+
+def listed(root: Path) -> tuple[Listed, ...]:
+    return tuple(Listed(*map(row.get, Listed._fields)) for row in data_versions(root))  # type: ignore[arg-type]
+
+
+def rev_named(text: str, versions: tuple[Listed, ...]) -> str | None:
+    """None stands for the workspace. Of several commits with one snapshot, its id names the first."""
+    if text == WORKSPACE:
+        return None
+    for version in reversed(versions):
+        if text and text in (version.rev, version.snapshot_id, *(version.names or "").split(", ")):
+            return version.rev
+    raise HessdbError(f"there is no data version {text!r}")
+
+
+def choice(version: Version, versions: tuple[Listed, ...], old: str, new: str) -> Context:
+    """Unless they are chosen, `new` is the latest version and `old` the one before `new`."""
+    steps = [each.rev for each in versions]
+    if not versions or versions[0].snapshot_id != version.snapshot_id or len(versions) == 1:
+        steps.insert(0, WORKSPACE)
+    new = rev_named(new or steps[0], versions) or WORKSPACE
+    earlier = steps[steps.index(new) + 1 :] if new in steps else steps
+    old = rev_named(old or next(iter(earlier), new), versions) or WORKSPACE
+    labels = {WORKSPACE: "the workspace"} | {each.rev: f"{each.names or each.rev} ({each.date})" for each in versions}
+    table = pd.DataFrame(versions)
+    return {"versions": versions, "labels": labels, "old": old, "new": new, "tables": {"versions": table}}
+
+
+def changes(_: Version, root: Path, old: str | None, new: str | None, unit: Unit) -> Context:
+    with _ONE_AT_A_TIME, compare(folder_of(old, root), folder_of(new, root)) as connection:
+        ids = [
+            connection.execute(f"SELECT snapshot_id FROM {side}.snapshot").fetchall()[0][0] for side in ("old", "new")
+        ]
+        sections = [(each, _headings(each, unit), _rows(each)) for each in summary_of(connection, MOST_CHANGES)]
+    return {"snapshot_ids": ids, "sections": sections}
+
+
+def _headings(changes: Changes, unit: Unit) -> list[str | tuple[str, str]]:
+    """As the macro `table` takes them."""
+    headings: list[str | tuple[str, str]] = []
+    for name, cells in changes.columns.items():
+        words = name.removesuffix("_ev_atom").replace("_", " ").capitalize()
+        is_numeric = any(isinstance(cell, Number) for cell in cells)
+        headings.append((words, unit.name if name.endswith("_ev_atom") else "") if is_numeric else words)
+    return headings
+
+
+def _rows(changes: Changes) -> list[dict[str, Any]]:
+    rows = [dict(zip(changes.columns, cells, strict=True)) for cells in changes.rows]
+    return [row | {"n_atoms": atoms_in(row["formula"])} if "formula" in row else row for row in rows]
+
+
+def whole_table(root: Path, old: str | None, new: str | None, table: str) -> pd.DataFrame:
+    if table not in TABLES:
+        raise HessdbError(f"there is no table of changes named {table!r}")
+    with _ONE_AT_A_TIME, compare(folder_of(old, root), folder_of(new, root)) as connection:
+        if "formula" in (rows := connection.table(table).df()):
+            rows.insert(0, "name", rows["formula"].map(names_of(connection, rows["formula"], COMPOUNDS)))
+            rows["n_atoms"] = atoms_in_names(rows)
+    return rows
+
+
+def history(version: Version, root: Path, text: str, versions: tuple[Listed, ...], is_whole: bool) -> Context:
+    """The newest first, starting with the data that is shown if that was never committed."""
+    asked, shown = version.vocabulary.read(text), versions if is_whole else versions[:LATEST]
+    rows = []
+    if not versions or versions[0].snapshot_id != version.snapshot_id:
+        rows.append({"rev": WORKSPACE, "snapshot_id": version.snapshot_id} | _values(version.connection, asked))
+    for each in shown:
+        about = {"rev": each.rev, "names": each.names, "date": each.date, "snapshot_id": each.snapshot_id}
+        try:
+            with _ONE_AT_A_TIME:
+                connection, warnings = _opened(root, each.rev)
+                rows.append(about | _values(connection, asked))
+        except HessdbError as error:
+            warnings = [str(error).partition("\n")[0]]
+        for warning in warnings:
+            warn(warning)
+    table = pd.DataFrame(rows)
+    columns = [*_HISTORY, *(name for name in table if name not in _HISTORY)]
+    return {
+        "text": text,
+        "dft_sources": [name.removesuffix("_ev_atom") for name in columns[len(_HISTORY) :]],
+        "n_earlier": len(versions) - len(shown),
+        "tables": {"history": table.reindex(columns=columns)},
+    }
+
+
+@lru_cache(4 * LATEST)
+def _opened(root: Path, rev: str) -> tuple[DuckDBPyConnection, list[str]]:
+    with collecting_warnings() as warnings:
+        return connect(root, rev=rev), warnings
+
+
+def _values(connection: DuckDBPyConnection, asked: Named) -> dict[str, object]:
+    summary = Summary.of(asked, built_facts_of(connection, asked))
+    values: dict[str, object] = {"name": asked.name, "n_atoms": asked.n_atoms}
+    if answer := summary.answer:
+        values |= {name: getattr(answer, name) for name in ("uncertainty_ev_atom", "source", "doubt")}
+        values["measured_ev_atom"] = answer.formation_energy_ev_atom
+    for fact in summary.models:
+        if fact.kind == "prediction":
+            values |= {name: getattr(fact, name) for name in ("lower_ev_atom", "upper_ev_atom")}
+        values[f"{'predicted' if fact.kind == 'prediction' else fact.source}_ev_atom"] = fact.formation_energy_ev_atom
+    return values
+
+
+def sources(version: Version) -> Context:
+    rows = version.connection.execute("SELECT source, method, version, citation, licence FROM sources ORDER BY source")
+    return {"tables": {"sources": rows.df()}}

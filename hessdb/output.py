@@ -75,8 +75,13 @@ def print_answers(frame: "pd.DataFrame", format: str, brief: Sequence[str]) -> N
 
 
 def cells_of(frame: "pd.DataFrame") -> Rows:
-    cells = (frame.iloc[:, place].to_numpy(dtype=object, na_value=None) for place in range(frame.shape[1]))
-    return zip(*cells, strict=True)
+    """With None for what is unknown."""
+    return zip(*(column.to_numpy(dtype=object, na_value=None) for _, column in frame.items()), strict=True)
+
+
+def records_of(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    names = list(frame.columns)
+    return [dict(zip(names, cells, strict=True)) for cells in cells_of(frame)]
 
 
 def _print_table(columns: Sequence[str], rows: Rows) -> None:

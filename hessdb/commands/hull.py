@@ -10,6 +10,8 @@ hessdb hull Li-Fe-O --source mp
 
 import sys
 from argparse import ArgumentParser, Namespace
+from decimal import Decimal
+from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,7 +62,8 @@ def run(args: Namespace) -> None:
 def _print_page(rows: "pd.DataFrame", mixture: str | None) -> None:
     from hessdb.reactions.remarks import limits_of_hull, outcome
 
-    rounded = rows.round({"log10_po2_from": 1, "log10_po2_to": 1})
+    logarithms = rows.filter(like="log10").map(lambda end: Decimal(f"{end:.1f}") if isfinite(end) else end)
+    rounded = rows.assign(**logarithms)
     print("Stable:")
     print_answers(rounded[rows["is_stable"]], "table", OF_STABLE)
     if len(others := rounded[~rows["is_stable"]]):

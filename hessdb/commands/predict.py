@@ -14,8 +14,8 @@ from hessdb.schema.plumbing.errors import HessdbError
 
 MOST_WARNINGS = 5
 # What a table has room for, by how the columns' names start.
-BRIEF = ["name", "phase", "formation", "lower", "upper", "decomposition", "probability"]
-BRIEF += ["measured_ev", "measured_kj", "mp_decomposition", "oqmd_decomposition"]
+OF_PREDICTION = ["name", "formation", "lower", "upper", "decomposition", "probability", "mp_decomp", "oqmd_decomp"]
+BRIEF = [*OF_PREDICTION, "phase", "measured_ev", "measured_kj", "gibbs", "entropy_j"]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(args: Namespace) -> None:
         formulas = read_formulas(args.input, args.sheet, encoding=args.encoding)
     rows = predict(formulas, exists=args.exists, temperature=args.temperature, unit=args.unit, rev=args.rev)
     shown = rows.fillna({"name": rows["input"]}) if args.format == "table" else rows
-    print_answers(shown, args.format, [*BRIEF, "gibbs", "entropy_j"])
+    print_answers(shown, args.format, BRIEF)
     refused = rows[rows.filter(like="formation_energy").isna().all(axis=1)]
     for row in refused.head(MOST_WARNINGS).itertuples():
         warn(f"{row.input!r}: {row.caveat}")

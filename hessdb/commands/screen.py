@@ -9,7 +9,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hessdb.commands.predict import BRIEF
+from hessdb.commands.predict import OF_PREDICTION
 from hessdb.database.connection import add_rev_option
 from hessdb.molar import add_unit_option
 from hessdb.output import add_format_option, print_answers, warn
@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
 
     with open_version(args.rev) as version:
         best, rankings = screened(version, args.systems, args.max_count, args.top, args.unit)
-        print_answers(best, args.format, [*BRIEF, "status"])
+        print_answers(best, args.format, ["status", *OF_PREDICTION])
         for system, rows in rankings.items():
             if rows["formation_energy_ev_atom"].isna().all():
                 warn(f"{system}: {rows['caveat'].iloc[0]}")

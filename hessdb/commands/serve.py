@@ -6,6 +6,7 @@ It only reads, listens on this computer alone, and follows each rebuild.
 import logging
 import os
 import signal
+import socket
 import sys
 import webbrowser
 from argparse import ArgumentParser, Namespace
@@ -24,9 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    import socket
-
     import waitress
+    from threadpoolctl import threadpool_limits
 
     from hessdb.explorer.app import create_app, warm_up
 
@@ -38,6 +38,7 @@ def run(args: Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary copies are deleted then too
     print("hessdb: loading the data and the models", file=sys.stderr)
     warm_up(app := create_app(root))
+    threadpool_limits(1)  # the readers' threads use the cores better
     address = f"http://{HOST}:{listener.getsockname()[1]}/"
     print(f"The explorer is at {address} (Ctrl-C stops it)", flush=True)
     if _has_desktop() and not args.no_browser:

@@ -72,16 +72,17 @@ def _reaction() -> ResponseReturnValue:
 
 @pages.get("/versions", endpoint="versions")
 def _versions() -> ResponseReturnValue:
-    return _show("versions.html", versions.choice, versions.listed(g.edition.root), _given("old"), _given("new"))
+    listed = versions.listed(g.edition.root)
+    return _show("versions.html", versions.choice, listed, *_pair(listed))
 
 
 @pages.get("/changes", endpoint="changes")
 def _changes() -> ResponseReturnValue:
     root, listed = g.edition.root, versions.listed(g.edition.root)
-    pair = [versions.rev_named(_given(side), listed) for side in ("old", "new")]
+    old, new = _pair(listed)
     if table := _given("download"):
-        return _csv(versions.whole_table(root, pair[0], pair[1], table), f"{table}-{pair[0]}-{pair[1] or 'workspace'}")
-    return _show("changes.html", versions.changes, root, *pair, g.unit)
+        return _csv(versions.whole_table(root, old, new, table), f"{table}-{old}-{new}")
+    return _show("changes.html", versions.changes, root, old, new, g.unit)
 
 
 @pages.get("/cite", endpoint="cite")
@@ -104,6 +105,10 @@ def _plotly() -> ResponseReturnValue:
 
 def _given(name: str) -> str:
     return request.args.get(name, "").strip()
+
+
+def _pair(listed: tuple[versions.Listed, ...]) -> tuple[str, str]:
+    return versions.pair_of(listed, g.edition.snapshot_id, _given("old"), _given("new"))
 
 
 def _show(template: str, page: Callable[..., Context], *arguments: Hashable) -> ResponseReturnValue:

@@ -4,12 +4,12 @@ import re
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import pandas as pd
 from flask import request
 from markupsafe import Markup, escape
 
 from hessdb.explorer.units import DEFAULT_UNIT, number
 from hessdb.molar import UNITS
+from hessdb.output import records_of
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.tables import shown
 
@@ -28,11 +28,6 @@ def chemical(text: str | None) -> Markup:
 def products(mixture: str | None) -> list[str]:
     """Of `stability.decomposes_to`, whose shares of atoms would be taken for moles."""
     return [_SHARE.sub("", part) for part in mixture.split(" + ")] if mixture else []
-
-
-def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    """With None for what is unknown."""
-    return rows.astype(object).where(rows.notna(), None).to_dict("records")
 
 
 def sentence(text: str) -> Markup:
@@ -54,5 +49,6 @@ def here(**changes: str) -> str:
     return f"{quote(request.path)}?{urlencode(request.args.to_dict() | changes)}"
 
 
-FILTERS = {each.__name__: each for each in (chemical, number, percent, products, records, sentence, shown)}
+FILTERS: dict[str, Any] = {each.__name__: each for each in (chemical, number, percent, products, sentence, shown)}
+FILTERS["records"] = records_of
 GLOBALS = {"here": here, "UNITS": UNITS, "DEFAULT_UNIT": DEFAULT_UNIT, "STANDARD_K": STANDARD_K}

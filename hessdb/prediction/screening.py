@@ -1,6 +1,6 @@
 """A chemical system's compounds and candidates, on the model's hull."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from hessdb.database.systems import rows_within
 from hessdb.database.version import MODEL, Version, open_version
-from hessdb.molar import per_mole_of_name
+from hessdb.molar import atoms_in, per_mole_of_name
 from hessdb.prediction.formulas import predict_keys
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.names import name_of
@@ -65,10 +65,7 @@ def ranking(version: Version, symbols: Sequence[str], max_count: int = MAX_COUNT
     )
     measured = {key for (key,) in connection.execute("SELECT formula FROM recommended").fetchall()}
     keys = {*version.predictor.candidates(symbols, max_count), *names}
-    best_first = sorted(
-        keys, key=lambda key: (key not in measured, key not in names, sum(counts_of(key).values()), key)
-    )
-    rows = _with_status(predict_keys(version, sorted(_without_twins(best_first))))
+    rows = _with_status(predict_keys(version, _without_twins(keys, measured, names)))
     rows.insert(1, "name", [names.get(key) or name_of(key, counts_of(key)) for key in rows["formula"]])
     return rows.sort_values(["probability_stable", "formula"], ascending=[False, True], ignore_index=True)
 
@@ -79,15 +76,16 @@ def hull_points(connection: DuckDBPyConnection, symbols: Sequence[str]) -> pd.Da
     return _with_status(predict_keys(Version(connection), [key for (key,) in keys.fetchall()])).sort_values("formula")
 
 
-def _without_twins(keys: list[str]) -> set[str]:
-    """A key stands for its twins that come later."""
+def _without_twins(keys: set[str], measured: set[str], reported: Container[str]) -> list[str]:
+    """A measured compound stands for its twins, or else one that a source reports, or else the simplest."""
     pairs = twin_pairs(keys, keys)
     twins_of = pairs[pairs["difference"] > 0].groupby("formula")["twin"].agg(set).to_dict()
     kept: set[str] = set()
-    for key in keys:
-        if kept.isdisjoint(twins_of.get(key, ())):
+    for key in sorted(keys, key=lambda key: (key not in measured, key not in reported, atoms_in(key), key)):
+        twins = twins_of.get(key, ())
+        if kept.isdisjoint(twins) and (key in measured or measured.isdisjoint(twins)):
             kept.add(key)
-    return kept
+    return sorted(kept)
 
 
 def _with_status(rows: pd.DataFrame) -> pd.DataFrame:

@@ -126,7 +126,10 @@ class Equilibrium:
             "decomposes_to": self._products(form, shares),
         }
         if kelvin and "O" in self.system.symbols:
-            row["log10_po2_from"], row["log10_po2_to"] = self._oxygen_range(place, kelvin)
+            # What falls apart without giving or taking oxygen does so at any pressure.
+            may_last = is_stable or any(self.forms[other].composition == "O" for other in shares)
+            ends = self._oxygen_range(place, kelvin) if may_last else (math.nan, math.nan)
+            row["log10_po2_from"], row["log10_po2_to"] = ends
         return row | {
             "basis": form.basis_at(kelvin) if kelvin else form.enthalpy_basis,
             "rests_on": form.rests_on(kelvin)

@@ -11,6 +11,7 @@ from hessdb.model.thermo.oxides.model import routes_of
 from hessdb.model.thermo.process import NORMAL_90
 from hessdb.model.thermo.solids.model import SolidModel
 from hessdb.model.thermo.substances.forms import Form
+from hessdb.output import cells_of
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.curves import Curve
 from hessdb.schema.chemistry.formula import counts_of
@@ -21,7 +22,8 @@ from hessdb.schema.plumbing.sql import literal
 # An entropy that like compounds contradict by more is taken for a possible misprint.
 DOUBTFUL_J_K_MOL_ATOM = 10
 ASSESSED = ("janaf", "nasa")  # their odd entropies are real, as in the rotating ions of KO2 and NaCN
-_STORED = f"""SELECT formula, formation_energy_ev_atom, lower_ev_atom, upper_ev_atom, caveat FROM predictions
+_PREDICTED = ["formula", "formation_energy_ev_atom", "lower_ev_atom", "upper_ev_atom", "caveat"]
+_STORED = f"""SELECT {", ".join(_PREDICTED)} FROM predictions
               WHERE model = '{MODEL}' AND split = 'new' AND formula IN ({{}})"""
 
 
@@ -60,11 +62,8 @@ def _from_oxides(version: Version, keys: Sequence[str], measured: Mapping[str, S
 def _from_predictor(version: Version, keys: list[str], with_covariance: bool) -> dict[str, Form]:
     """The build's own predictions answer where they can, since loading the model takes seconds."""
     rows = version.connection.execute(_STORED.format(", ".join(map(literal, keys)))).fetchall()
-    if len(rows) < len(keys):
-        from hessdb.prediction.formulas import PREDICTED, predict_keys
-
-        frame = predict_keys(version, keys)[["formula", *PREDICTED, "caveat"]]
-        rows = [tuple(row) for row in frame.to_numpy(dtype=object, na_value=None)]
+    if others := sorted(set(keys) - {key for key, *_ in rows}):
+        rows += map(tuple, cells_of(version.predictor.predict(others)[_PREDICTED]))
     energies, lower, upper = np.array([row[1:4] for row in rows], float).T
     correlation = np.eye(len(rows))
     if with_covariance and len(rows) > 1 and np.isfinite(energies).all():

@@ -1,16 +1,18 @@
 """Which of a compound's facts answers what was asked, and what must be said with it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import pandas as pd
 
 from hessdb.database.naming import Named
+from hessdb.output import records_of
 from hessdb.schema.chemistry.conditions import REFERENCE_STATES, STANDARD_K
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.tables.derived import UNNAMED
 
-Fact = Any  # a row of `facts_of`, with None for what is unknown
+Fact = SimpleNamespace  # a row of `facts_of`, with None for what is unknown
 
 
 class Summary(NamedTuple):
@@ -22,7 +24,7 @@ class Summary(NamedTuple):
 
     @classmethod
     def of(cls, asked: Named, facts: pd.DataFrame) -> "Summary":
-        rows = list(facts.astype(object).where(facts.notna(), None).itertuples())
+        rows = [Fact(**record) for record in records_of(facts)]
         phases, reports, computed, predicted = (
             [row for row in rows if row.kind == kind] for kind in ("phase", "report", "dft", "prediction")
         )
@@ -48,7 +50,9 @@ class Summary(NamedTuple):
 
     @property
     def phase(self) -> str | None:
-        return self.answer and ("phase not named" if self.answer.phase == UNNAMED else self.answer.phase)
+        if self.answer is None:
+            return None
+        return "phase not named" if self.answer.phase == UNNAMED else self.answer.phase
 
     @property
     def prediction(self) -> Fact | None:

@@ -74,7 +74,7 @@ def _stability(row: Fact) -> str | None:
         return "stable"
     if row.kind == "dft":
         return f"{row.decomposition_ev_atom:.3f} eV/atom above the hull"
-    return f"decomposes to {row.decomposes_to}"
+    return f"likely decomposes to {row.decomposes_to} (shares of its atoms)"
 
 
 def _warnings(row: Fact) -> str:

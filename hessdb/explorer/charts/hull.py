@@ -80,8 +80,8 @@ def _triangle(rows: pd.DataFrame, title: str, unit: Unit) -> Chart:
     x, y = np.vstack([part for ends in edges for part in (ends, gap)]).T
     lines = line(x, y, GREY, width=1)
     xaxis = {"visible": False, "range": [-0.1, 1.1]}
-    yaxis = {"visible": False, "range": [-0.08, 0.95], "scaleanchor": "x"}
-    return chart(title, [lines, *_phases(rows, unit)], _labels(rows), xaxis=xaxis, yaxis=yaxis, height=660)
+    yaxis = {"visible": False, "range": [-0.06, 0.92], "scaleanchor": "x"}
+    return chart(title, [lines, *_phases(rows, unit)], _labels(rows), xaxis=xaxis, yaxis=yaxis, height=720)
 
 
 def _distances(rows: pd.DataFrame, title: str, unit: Unit) -> Chart:

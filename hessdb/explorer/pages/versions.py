@@ -1,5 +1,7 @@
 """Data versions: what `hessdb log`, `diff` and `cite` give, and `show --rev` for one compound."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Number
 from pathlib import Path
@@ -29,6 +31,11 @@ LATEST = 8  # each version is copied out of DVC's cache, so a history starts wit
 MOST_CHANGES = 50  # of each kind
 _HISTORY = ["rev", "names", "date", "snapshot_id", "name", "n_atoms", "measured_ev_atom", "uncertainty_ev_atom"]
 _HISTORY += ["source", "doubt", "predicted_ev_atom", "lower_ev_atom", "upper_ev_atom"]  # and each DFT source's value
+_BASES = """
+    SELECT source, CASE WHEN bool_or(method = 'dft') THEN 'computed'
+                        WHEN bool_or(method = 'estimate') THEN 'measured or estimated' ELSE 'measured' END
+    FROM (FROM old.energies UNION ALL BY NAME FROM new.energies) GROUP BY source
+"""
 _ONE_AT_A_TIME = Lock()  # DVC is not safe in threads, and the connections to old versions are shared
 
 
@@ -49,43 +56,66 @@ def listed(root: Path) -> tuple[Listed, ...]:
     return tuple(Listed(*map(row.get, Listed._fields)) for row in data_versions(root))  # type: ignore[arg-type]
 
 
-def rev_named(text: str, versions: tuple[Listed, ...]) -> str | None:
-    """None stands for the workspace. Of several commits with one snapshot, its id names the first."""
+def pair_of(versions: tuple[Listed, ...], shown_snapshot: str, old: str, new: str) -> tuple[str, str]:
+    """Unless they are chosen, `new` is the latest version and `old` the one before `new`."""
+    steps = [each.rev for each in versions]
+    if _is_uncommitted(shown_snapshot, versions):
+        steps.insert(0, WORKSPACE)
+    new = _rev_named(new or steps[0], versions)
+    earlier = steps[steps.index(new) + 1 :] if new in steps else steps
+    return _rev_named(old or next(iter(earlier), new), versions), new
+
+
+def _is_uncommitted(snapshot_id: str, versions: tuple[Listed, ...]) -> bool:
+    return all(each.snapshot_id != snapshot_id for each in versions)
+
+
+def _rev_named(text: str, versions: tuple[Listed, ...]) -> str:
+    """Only what is listed reaches git. Of several commits with one snapshot, its id names the first."""
     if text == WORKSPACE:
-        return None
+        return text
     for version in reversed(versions):
-        if text and text in (version.rev, version.snapshot_id, *(version.names or "").split(", ")):
+        if text in (version.rev, version.snapshot_id, *(version.names or "").split(", ")):
             return version.rev
     raise HessdbError(f"there is no data version {text!r}")
 
 
-def choice(version: Version, versions: tuple[Listed, ...], old: str, new: str) -> Context:
-    """Unless they are chosen, `new` is the latest version and `old` the one before `new`."""
-    steps = [each.rev for each in versions]
-    if not versions or versions[0].snapshot_id != version.snapshot_id or len(versions) == 1:
-        steps.insert(0, WORKSPACE)
-    new = rev_named(new or steps[0], versions) or WORKSPACE
-    earlier = steps[steps.index(new) + 1 :] if new in steps else steps
-    old = rev_named(old or next(iter(earlier), new), versions) or WORKSPACE
+def choice(_: Version, versions: tuple[Listed, ...], old: str, new: str) -> Context:
     labels = {WORKSPACE: "the workspace"} | {each.rev: f"{each.names or each.rev} ({each.date})" for each in versions}
     table = pd.DataFrame(versions)
     return {"versions": versions, "labels": labels, "old": old, "new": new, "tables": {"versions": table}}
 
 
-def changes(_: Version, root: Path, old: str | None, new: str | None, unit: Unit) -> Context:
-    with _ONE_AT_A_TIME, compare(folder_of(old, root), folder_of(new, root)) as connection:
+@contextmanager
+def _compared(root: Path, *revs: str) -> Iterator[DuckDBPyConnection]:
+    with _ONE_AT_A_TIME, compare(*(folder_of(None if rev == WORKSPACE else rev, root) for rev in revs)) as connection:
+        yield connection
+
+
+def changes(_: Version, root: Path, old: str, new: str, unit: Unit) -> Context:
+    with _compared(root, old, new) as connection:
         ids = [
             connection.execute(f"SELECT snapshot_id FROM {side}.snapshot").fetchall()[0][0] for side in ("old", "new")
         ]
-        sections = [(each, _headings(each, unit), _rows(each)) for each in summary_of(connection, MOST_CHANGES)]
-    return {"snapshot_ids": ids, "sections": sections}
+        bases = dict(connection.execute(_BASES).fetchall())
+        sections = [_with_basis(each, bases) for each in summary_of(connection, MOST_CHANGES)]
+    return {"snapshot_ids": ids, "sections": [(each, _headings(each, unit), _rows(each)) for each in sections]}
+
+
+def _with_basis(changes: Changes, of_source: Mapping[str, str]) -> Changes:
+    """Where a section has energies. Those that come from no source of data are a model's."""
+    if not any(name.endswith("_ev_atom") for name in changes.columns):
+        return changes
+    otherwise = "measured" if changes.section.table == "recommended_changes" else "predicted"
+    sources = changes.columns.get("source", [""] * len(changes.rows))
+    return changes._replace(columns=changes.columns | {"basis": [of_source.get(each, otherwise) for each in sources]})
 
 
 def _headings(changes: Changes, unit: Unit) -> list[str | tuple[str, str]]:
     """As the macro `table` takes them."""
     headings: list[str | tuple[str, str]] = []
     for name, cells in changes.columns.items():
-        words = name.removesuffix("_ev_atom").replace("_", " ").capitalize()
+        words = name.removesuffix("_ev_atom").replace("_", " ").capitalize().replace(" mev", " meV/atom")
         is_numeric = any(isinstance(cell, Number) for cell in cells)
         headings.append((words, unit.name if name.endswith("_ev_atom") else "") if is_numeric else words)
     return headings
@@ -96,10 +126,10 @@ def _rows(changes: Changes) -> list[dict[str, Any]]:
     return [row | {"n_atoms": atoms_in(row["formula"])} if "formula" in row else row for row in rows]
 
 
-def whole_table(root: Path, old: str | None, new: str | None, table: str) -> pd.DataFrame:
+def whole_table(root: Path, old: str, new: str, table: str) -> pd.DataFrame:
     if table not in TABLES:
         raise HessdbError(f"there is no table of changes named {table!r}")
-    with _ONE_AT_A_TIME, compare(folder_of(old, root), folder_of(new, root)) as connection:
+    with _compared(root, old, new) as connection:
         if "formula" in (rows := connection.table(table).df()):
             rows.insert(0, "name", rows["formula"].map(names_of(connection, rows["formula"], COMPOUNDS)))
             rows["n_atoms"] = atoms_in_names(rows)
@@ -110,7 +140,7 @@ def history(version: Version, root: Path, text: str, versions: tuple[Listed, ...
     """The newest first, starting with the data that is shown if that was never committed."""
     asked, shown = version.vocabulary.read(text), versions if is_whole else versions[:LATEST]
     rows = []
-    if not versions or versions[0].snapshot_id != version.snapshot_id:
+    if _is_uncommitted(version.snapshot_id, versions):
         rows.append({"rev": WORKSPACE, "snapshot_id": version.snapshot_id} | _values(version.connection, asked))
     for each in shown:
         about = {"rev": each.rev, "names": each.names, "date": each.date, "snapshot_id": each.snapshot_id}

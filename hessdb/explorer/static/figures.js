@@ -1,11 +1,11 @@
 // Draws the figures of hessdb/explorer/charts with plotly.js, which is loaded only by pages that have one.
 import { placeLabels } from "./labels.js";
 
-const FONT = { family: 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif', size: 13, color: "#334155" };
+const FONT = { family: '"Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif', size: 13, color: "#334155" };
 const AXIS = { automargin: true, gridcolor: "#e9edf4", zerolinecolor: "#94a3b8", title: { standoff: 10 } };
 const STYLE = {
   font: FONT,
-  margin: { l: 8, r: 8, t: 8, b: 8 },
+  margin: { l: 8, r: 8, t: 8, b: 8, pad: 4 },
   xaxis: AXIS,
   yaxis: AXIS,
   hovermode: "closest",

@@ -1,6 +1,6 @@
 // Names a figure's points, each in the first free spot around it. A name with no room waits for a closer view.
-const HEIGHT = 15;
-const DOT = 6; // the room that a point takes, around its centre
+const HEIGHT = 17;
+const DOT = 8; // the room that a point takes, around its centre
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const MOST_MINOR = 25; // with more unstable phases than this in view, none is named
 const pen = document.createElement("canvas").getContext("2d");
@@ -15,7 +15,7 @@ export function placeLabels(plot, labels, font) {
   const dots = labels
     .map((label) => {
       const [x, y] = [width * share(label.x, plot.layout.xaxis.range), height * (1 - share(label.y, plot.layout.yaxis.range))];
-      return { label, x, y, reachX: DOT - 1, reachY: DOT - 1 };
+      return { label, x, y, reachX: DOT - 2, reachY: DOT - 2 };
     })
     .filter(fits);
   const major = dots.filter((dot) => !dot.label.isMinor);

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -46,7 +47,7 @@ class Form:
         """In `name`."""
         return parse_formula(self.name, typed=False).atoms
 
-    @property
+    @cached_property
     def has_entropy(self) -> bool:
         return bool(np.isfinite(self.curve.at(self.curve.from_k)[1]))
 

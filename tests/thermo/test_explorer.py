@@ -1,0 +1,57 @@
+"""The explorer's pages that need thermal tables, against `react` and `hull`."""
+
+import io
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from markupsafe import Markup
+
+import hessdb
+from hessdb.cli import main
+from hessdb.explorer.app import create_app
+
+
+@pytest.fixture
+def client(version):
+    return create_app(version).test_client()
+
+
+@pytest.mark.parametrize("equation", ["MgCO3 -> MgO + CO2", "H2 + O2 -> H2O(l)"])
+def test_a_reaction_has_every_line_of_react(client, capsys, tmp_path, equation):
+    asked = {"q": equation, "temperature": "300:1500:200"}
+    main(["react", equation, "--temperature", asked["temperature"], "--plots", str(tmp_path)])
+    page = Markup(client.get("/reaction", query_string=asked).text).striptags().replace("−", "-").replace("→", "->")
+    lines = [" ".join(line.removeprefix("Note: ").split()) for line in capsys.readouterr().out.splitlines()]
+    assert [line for line in lines if line.lower() not in page.lower() and not line.startswith(("T (K)", "--"))] == []
+
+
+def test_downloads_at_a_temperature_and_pressure(client):
+    def download(address, **asked):
+        return pd.read_csv(io.BytesIO(client.get(address, query_string=asked).data))
+
+    held = {"temperature": "500:900:100", "pressure": "CO2=4e-4"}
+    expected = hessdb.react("MgCO3 -> MgO + CO2", **held).select_dtypes(float)
+    pd.testing.assert_frame_equal(
+        download("/reaction", q="MgCO3 -> MgO + CO2", download="reaction1", **held)[list(expected)], expected
+    )
+    held = {"temperature": 1200, "pressure": "O2=1e-8", "unit": "kJ/mol"}
+    expected = hessdb.hull("Fe-O", **held).select_dtypes(float)
+    pd.testing.assert_frame_equal(download("/system/Fe-O", download="hull", **held)[list(expected)], expected)
+
+
+@pytest.mark.parametrize(("unit", "kj_mol_in_one"), [("kJ/mol", 1), ("eV/atom", 5 * 96.485)])
+def test_a_compounds_curve_is_its_formation(client, unit, kj_mol_in_one):
+    page = client.get("/compound/Fe2O3", query_string={"unit": unit}).text
+    chart = json.loads(re.findall(r'<script type="application/json">(.*)</script>', page)[-1])
+    [curve] = [trace for trace in chart["data"] if "customdata" in trace]
+    [expected] = hessdb.react("Fe + O2 -> 1 Fe2O3", temperature=1000)["delta_g_kj_mol"]
+    assert np.interp(1000, curve["x"], curve["y"]) * kj_mol_in_one == pytest.approx(expected, abs=0.05)
+
+
+def test_a_hull_and_a_reaction_give_one_uncertainty(version):
+    hematite = hessdb.hull("Fe-O", temperature=1000, unit="kJ/mol").set_index("name").loc["Fe2O3"]
+    [expected] = hessdb.react("Fe + O2 -> 1 Fe2O3", temperature=1000)["delta_g_uncertainty_kj_mol"]
+    assert hematite["uncertainty_kj_mol"] == pytest.approx(expected)

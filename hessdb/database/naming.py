@@ -82,6 +82,11 @@ def with_names(
     return [text and _KEY.sub(lambda key: names[key[0]], text) for text in texts]
 
 
+def products(mixture: str | None) -> list[str]:
+    """Those of `stability.decomposes_to`, without its shares of atoms, which a reader would take for moles."""
+    return [part.split()[-1] for part in mixture.split(" + ")] if mixture else []
+
+
 def _unreported_name(key: str) -> str:
     return standard_state(key)[0] if key in ATOMIC_NUMBER else name_of(key, counts_of(key))
 

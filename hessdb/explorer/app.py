@@ -24,7 +24,12 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-HEADERS = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer"}
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
 # Between them, these import, compile and read all that a first reader would wait for.
 WARMING = ["/", "/compound/Na7MgCl9", "/system/Mg-O?temperature=1000", "/candidates/Mg-O", "/reaction?q=Mg%2BO2=MgO"]
 
@@ -83,6 +88,8 @@ def _wrong_host(error: SecurityError) -> ResponseReturnValue:
 
 
 def _failed(error: HTTPException) -> ResponseReturnValue:
+    if "edition" not in g:  # a missing script or style sheet
+        return error
     is_fault = error.code == HTTPStatus.INTERNAL_SERVER_ERROR
     message = "This is a fault in hessdb. The terminal that runs it shows where." if is_fault else error.description
     return render_template("error.html", heading=error.name, message=message, guesses=[]), error.code or 500

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from flask import request
 from markupsafe import Markup, escape
 
+from hessdb.database.naming import products
 from hessdb.explorer.units import DEFAULT_UNIT, number
 from hessdb.molar import UNITS
 from hessdb.output import records_of
@@ -14,7 +15,6 @@ from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.tables import shown
 
 _COUNT = re.compile(r"(?<=[A-Za-z)\]])([0-9]+(?:[./][0-9]+)?)")
-_SHARE = re.compile(r"[0-9.]+ ")
 
 
 def chemical(text: str | None) -> Markup:
@@ -25,16 +25,12 @@ def chemical(text: str | None) -> Markup:
     )
 
 
-def products(mixture: str | None) -> list[str]:
-    """Of `stability.decomposes_to`, whose shares of atoms would be taken for moles."""
-    return [_SHARE.sub("", part) for part in mixture.split(" + ")] if mixture else []
-
-
 def sentence(text: str) -> Markup:
     """A command's message, with its `code`."""
     first_word = text.partition(" ")[0]
     text = text[:1].upper() + text[1:] if first_word.isalpha() and first_word.islower() else text
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text if text.endswith((".", "?")) else f"{text}.")))
+    escaped = str(escape(text if text.endswith((".", "?")) else f"{text}."))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escaped))
 
 
 def percent(probability: float | None) -> str:

@@ -36,16 +36,21 @@ def enthalpies(version: Version, formulas: str | Iterable[str], exists: bool) ->
 
 
 def predict_keys(version: Version, keys: list[str], exists: bool = False) -> pd.DataFrame:
-    """The database answers for what the build predicted, and the model is loaded only for the rest."""
-    rows = stored_predictions(version.connection, [] if exists else keys)
-    stored = set(rows["formula"])
-    if others := [key for key in keys if key not in stored]:
-        rows = pd.concat([rows, version.predictor.predict(others, exists)])
+    """With the REPORTED values beside the predictions."""
+    rows = predictions_of(version, keys, exists)
     columns = ["formula", *PREDICTED, *STABILITY, "caveat"]
     rows = rows[columns].merge(_reported(version.connection, keys), on="formula", how="left")
     rows["caveat"] = both_caveats(rows["caveat"], rows["twins"])
     kinds = {name: "str" if name in _TEXT else float for name in [*columns, *REPORTED]} | {"is_stable": "boolean"}
     return rows[list(kinds)].astype(kinds)
+
+
+def predictions_of(version: Version, keys: list[str], exists: bool = False) -> pd.DataFrame:
+    """The database answers for what the build predicted, and the model is loaded only for the rest."""
+    rows = stored_predictions(version.connection, [] if exists else keys)
+    stored = set(rows["formula"])
+    others = [key for key in keys if key not in stored]
+    return pd.concat([rows, version.predictor.predict(others, exists)]) if others else rows
 
 
 def stored_predictions(connection: DuckDBPyConnection, keys: list[str]) -> pd.DataFrame:

@@ -10,8 +10,8 @@ _ASKED_PHASES = """
     WHERE NOT coalesce(is_recommended, false)
 """
 _NO_SOLID = """
-    SELECT composition, 'the prediction is for a solid, but it is measured only as ' || if(bool_or(state = 'liquid'),
-           'a liquid at 298 K', 'a gas')
+    SELECT composition, if(bool_or(state = 'liquid'), 'a liquid at 298 K', 'a gas') AS state,
+           list(formula) AS molecules, string_agg(DISTINCT name, ' and ' ORDER BY name) AS names
     FROM phases GROUP BY composition HAVING NOT bool_or(is_recommended)
 """
 
@@ -21,12 +21,23 @@ def both_caveats(first: pd.Series, second: pd.Series) -> pd.Series:
     return (first + "; " + second).fillna(first).fillna(second)
 
 
+def _of_fluids(connection: DuckDBPyConnection, rows: pd.DataFrame) -> pd.Series:
+    """Caveats for the compositions that are measured, but not as solids. Benzene has acetylene's."""
+    fluids = {composition: about for composition, *about in connection.execute(_NO_SOLID).fetchall()}
+    caveats = {}
+    for row in rows[rows["formula"].isin(fluids)].itertuples():
+        state, molecules, names = fluids[row.formula]
+        if not str(row.caveat).startswith("as measured"):  # or else the model gives the fluid
+            caveats[row.Index] = f"the prediction is for a solid, but it is measured only as {state}"
+        elif row.molecule not in molecules:
+            caveats[row.Index] = f"{row.name} is not measured, and this is the value of another molecule ({names})"
+    return pd.Series(caveats, rows.index, dtype="str")
+
+
 def true_to_phases(connection: DuckDBPyConnection, rows: pd.DataFrame, of_stable_solid: list[str]) -> pd.DataFrame:
     """A row that asks for another phase loses the columns `of_stable_solid`, and gets that phase's measured value."""
     rows = rows.copy()
-    no_solid = rows["formula"].map(dict(connection.execute(_NO_SOLID).fetchall())).astype("str")
-    no_solid = no_solid.mask(rows["caveat"].str.startswith("as measured", na=False))  # the model gives the fluid
-    rows["caveat"] = both_caveats(no_solid, rows["caveat"])
+    rows["caveat"] = both_caveats(_of_fluids(connection, rows), rows["caveat"])
     labelled = rows.loc[rows["phase"].notna(), ["input", "formula", "molecule", "name", "phase"]].drop_duplicates()
     if labelled.empty:
         return rows

@@ -29,7 +29,7 @@ def substances_of(version: Version, species: Sequence[Species], pressures: Mappi
         if np.isnan(form.curve.at(STANDARD_K)[0]):
             raise HessdbError(f"{form.name} is not measured, and has {form.doubt or 'no prediction'}")
     groups = [
-        [predicted[each.named.formula], *forms] if lacks_solid else forms
+        [replace(predicted[each.named.formula], name=each.named.name), *forms] if lacks_solid else forms
         for each, (forms, lacks_solid) in zip(species, found, strict=True)
     ]
     groups = [[at_its_pressure(form, pressures) for form in forms] for forms in groups]

@@ -40,6 +40,8 @@ class Summary(NamedTuple):
     def absence(self) -> str:
         """Said where there is no answer."""
         subject = f"{self.asked.name} ({self.asked.phase})" if self.asked.phase else self.asked.name
+        if self.phases and not self.asked.phase and all(row.state != "solid" for row in self.phases):
+            return f"There is no measured value of {subject}. The values below are of other molecules, or of a solid."
         if self.phases:
             return f"No usable measurement is labelled {subject}."
         return f"There is no measured value of {subject}."
@@ -56,9 +58,9 @@ class Summary(NamedTuple):
 
     @property
     def prediction(self) -> Fact | None:
-        """Unless another phase was asked for than the one that the model is about."""
-        is_other_phase = self.asked.phase and self.standing != "Recommended"
-        return None if is_other_phase else next((row for row in self.models if row.kind == "prediction"), None)
+        """Unless what was asked for is another phase, or another molecule, than the one that the model is about."""
+        is_other = self.standing != "Recommended" if self.asked.phase else bool(self.phases and not self.answer)
+        return None if is_other else next((row for row in self.models if row.kind == "prediction"), None)
 
     @property
     def reports_of_answer(self) -> list[Fact]:

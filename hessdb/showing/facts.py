@@ -6,7 +6,8 @@ from duckdb import DuckDBPyConnection
 from hessdb.database.naming import Named, with_names
 from hessdb.database.systems import same_systems_as
 from hessdb.database.version import MODEL, Version
-from hessdb.prediction.formulas import STABILITY, predict_keys, stored_predictions
+from hessdb.output import records_of
+from hessdb.prediction.formulas import STABILITY, predictions_of, stored_predictions
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.plumbing.errors import HessdbError
@@ -54,7 +55,7 @@ def facts_of(version: Version, asked: Named) -> pd.DataFrame:
     """A row for each phase, reported value and DFT source of the composition and its twins, and a prediction."""
     stored = _stored(version.connection, asked)
     try:
-        prediction = predict_keys(version, [asked.formula])
+        prediction = predictions_of(version, [asked.formula])
     except HessdbError as error:  # what is measured is still worth showing
         prediction = pd.DataFrame({"caveat": [f"no prediction: {error}"]})
     return _table(version.connection, asked, stored, prediction)
@@ -75,8 +76,8 @@ def _stored(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame:
 
 def _table(connection: DuckDBPyConnection, asked: Named, stored: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
     about = {"kind": "prediction", "basis": "predicted", "state": "solid", "source": MODEL, **_about(asked)}
-    predictions = [row | about | {"note": row["caveat"]} for row in predicted.to_dict("records")]
-    facts = pd.DataFrame([*stored.to_dict("records"), *predictions], columns=COLUMNS)
+    predictions = [row | about | {"note": row["caveat"]} for row in records_of(predicted)]
+    facts = pd.DataFrame([*records_of(stored), *predictions], columns=COLUMNS)
     facts["decomposes_to"] = with_names(connection, facts["decomposes_to"].to_numpy(dtype=object, na_value=None))
     return facts.astype({name: float for name in COLUMNS if name.endswith(("_ev_atom", "_j_mol_k"))})
 

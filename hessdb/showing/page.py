@@ -6,6 +6,7 @@ from decimal import Decimal
 from textwrap import shorten
 from typing import Any
 
+from hessdb.database.naming import products
 from hessdb.molar import KJ_MOL_IN_EV
 from hessdb.showing.answer import Fact, Summary
 from hessdb.tables import paragraph, table_lines
@@ -74,7 +75,7 @@ def _stability(row: Fact) -> str | None:
         return "stable"
     if row.kind == "dft":
         return f"{row.decomposition_ev_atom:.3f} eV/atom above the hull"
-    return f"likely decomposes to {row.decomposes_to} (shares of its atoms)"
+    return f"likely decomposes to {' + '.join(products(row.decomposes_to))}"
 
 
 def _warnings(row: Fact) -> str:

@@ -76,6 +76,10 @@ def test_no_phase_is_headed_by_the_prediction_for_another(client):
     assert "Likely" not in text_of(client.get("/compound/anatase"))
 
 
+def test_a_predicted_solid_keeps_the_name_that_was_typed(client):
+    assert "-> Li0.8Na0.2Cl(s)" in text_of(client.get("/reaction", query_string={"q": "LiCl + NaCl -> 1 Li0.8Na0.2Cl"}))
+
+
 def test_the_picture_of_values_holds_each_with_its_error_bar(client, printed):
     rows = rows_in(printed("show", "MgO", "--unit", "kJ/mol", "--format", "csv"))
     [lab] = [row for row in rows if (row["kind"], row["source"][:4]) == ("report", "lab:")]
@@ -106,7 +110,7 @@ def test_the_search_box(client, typed, address):
     assert unquote_plus(client.get("/search", query_string={"q": typed}).location) == address
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("hf", "Did you mean Hf or HF?"), ("anatas", "Did you mean anatase?")])
+@pytest.mark.parametrize(("typed", "meant"), [("co", "Did you mean Co or CO?"), ("anatas", "Did you mean anatase?")])
 def test_the_search_box_does_not_guess(client, typed, meant):
     assert meant in text_of(client.get("/search", query_string={"q": typed}))
 
@@ -121,7 +125,7 @@ def test_the_search_box_does_not_guess(client, typed, meant):
         ("/system/Li-O?temperature=nan", 400, "from 298 to 3000"),
         ("/system/Li-O?source=';DROP TABLE phases", 400, "no DFT source"),
         ("/candidates/Li-Na-K-Mg-O", 400, "at most 4 elements"),
-        ("/reaction?q=MgO->NaCl", 400, "only on one side"),
+        ("/reaction?q=MgO->NaCl", 400, "on only one side"),
         ("/reaction?q=Mg%2BO2->MgO&temperature=300:3000:1", 400, "300 temperatures"),
         ("/changes?old=--output=x&new=v1", 400, "no data version"),
         ("/changes?old=v1&new=v2&download=old.phases", 400, "no table of changes"),

@@ -14,6 +14,10 @@ from hessdb.cli import main
 from hessdb.explorer.app import create_app
 
 
+def squeezed(text):
+    return "".join(text.lower().split())
+
+
 @pytest.fixture
 def client(version):
     return create_app(version).test_client()
@@ -24,8 +28,8 @@ def test_a_reaction_has_every_line_of_react(client, capsys, tmp_path, equation):
     asked = {"q": equation, "temperature": "300:1500:200"}
     main(["react", equation, "--temperature", asked["temperature"], "--plots", str(tmp_path)])
     page = Markup(client.get("/reaction", query_string=asked).text).striptags().replace("−", "-").replace("→", "->")
-    lines = [" ".join(line.removeprefix("Note: ").split()) for line in capsys.readouterr().out.splitlines()]
-    assert [line for line in lines if line.lower() not in page.lower() and not line.startswith(("T (K)", "--"))] == []
+    lines = [line for line in capsys.readouterr().out.splitlines() if not line.startswith(("T (K)", "--"))]
+    assert [line for line in lines if squeezed(line.removeprefix("Note: ")) not in squeezed(page)] == []
 
 
 def test_downloads_at_a_temperature_and_pressure(client):
@@ -49,6 +53,15 @@ def test_a_compounds_curve_is_its_formation(client, unit, kj_mol_in_one):
     [curve] = [trace for trace in chart["data"] if "customdata" in trace]
     [expected] = hessdb.react("Fe + O2 -> 1 Fe2O3", temperature=1000)["delta_g_kj_mol"]
     assert np.interp(1000, curve["x"], curve["y"]) * kj_mol_in_one == pytest.approx(expected, abs=0.05)
+
+
+def test_no_molecule_is_headed_by_the_value_of_another(client):
+    page = Markup(client.get("/compound/C2O4").text).striptags()
+    assert "Enthalpy of formation Unknown" in page and "The values below are of other molecules" in page
+
+
+def test_an_elements_page_has_its_other_forms(client):
+    assert squeezed("O(g) 249.2 ±") in squeezed(Markup(client.get("/compound/O").text).striptags())
 
 
 def test_a_hull_and_a_reaction_give_one_uncertainty(version):

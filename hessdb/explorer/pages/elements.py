@@ -1,12 +1,16 @@
-"""The periodic table, and one element's measured compounds."""
+"""The periodic table, and one element's forms and measured compounds."""
 
 import math
+
+import pandas as pd
 
 from hessdb.database.version import Version
 from hessdb.explorer.edition import Context
 from hessdb.figures.geometry import place_in_periodic_table
-from hessdb.model.thermo.substances.measured import standard_state
-from hessdb.schema.chemistry.conditions import REFERENCE_STATES
+from hessdb.model.thermo.substances.forms import uncertainties
+from hessdb.model.thermo.substances.measured import measured_forms, standard_state
+from hessdb.schema.chemistry.conditions import REFERENCE_STATES, STANDARD_K
+from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 
 _ELEMENTS = """
     SELECT symbol, name, z, period, group_number, count(formula) AS n_measured
@@ -42,5 +46,24 @@ def element(version: Version, symbol: str) -> Context:
         "symbol": symbol,
         "name": names.get(symbol, symbol),
         "reference": f"{formula} ({REFERENCE_STATES.get(symbol, state)})",
-        "tables": {"compounds": version.connection.execute(_COMPOUNDS, {"symbol": symbol}).df()},
+        "tables": {
+            "forms": _forms(version, symbol),
+            "compounds": version.connection.execute(_COMPOUNDS, {"symbol": symbol}).df(),
+        },
     }
+
+
+def _forms(version: Version, symbol: str) -> pd.DataFrame:
+    """Those whose tables reach down to 298.15 K, such as ozone."""
+    rows = [
+        {
+            "name": form.label,
+            "n_atoms": form.n_atoms,
+            "formation_energy_ev_atom": float(form.curve.at(STANDARD_K)[0]) / JOULES_PER_MOLE_IN_EV,
+            "uncertainty_ev_atom": uncertainties([(1, form)], STANDARD_K)[0] / JOULES_PER_MOLE_IN_EV,
+            "source": form.enthalpy_source,
+        }
+        for form in measured_forms(version.connection, [symbol])[symbol]
+        if form.curve.covers(STANDARD_K)
+    ]
+    return pd.DataFrame(rows)

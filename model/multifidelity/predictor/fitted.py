@@ -28,7 +28,7 @@ from hessdb.model.stability.hull import Decomposition, Hull
 from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of
 
 NEAR_HULL_EV_ATOM = 0.05  # no correction makes a compound likely that DFT puts higher
-IF_IT_FORMS = "the enthalpy is what it would have if it formed: below the hull, but such compositions seldom exist"
+IF_IT_FORMS = "the enthalpy is what it would have if it formed; even below the hull, such compositions seldom exist"
 
 
 class Enthalpies(NamedTuple):

@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from hessdb.explorer.edition import Context
-from hessdb.explorer.pages import compound, elements, reaction, system, versions
+from hessdb.explorer.pages import compound, elements, history, reaction, system, versions
 from hessdb.explorer.search import destination
 from hessdb.molar import in_unit
 from hessdb.output import cells_of, write_csv
@@ -49,7 +49,9 @@ def _compound(text: str) -> ResponseReturnValue:
 @pages.get("/history/<path:text>", endpoint="history")
 def _history(text: str) -> ResponseReturnValue:
     listed = versions.listed(g.edition.root)
-    return _show("history.html", versions.history, g.edition.root, text, listed, "all" in request.args)
+    return _show(
+        "history.html", history.history, g.edition.root, text, listed, bool(_given("all")), bool(_given("predict"))
+    )
 
 
 @pages.get("/system/<path:text>", endpoint="system")

@@ -51,9 +51,18 @@ def tie_lines(places: Floats, energies: Floats) -> list[Floats]:
 
 
 def nearest_to_hull(rows: pd.DataFrame) -> pd.DataFrame:
-    """Of the rows of `hessdb.hull`, those that a figure of distances has room for, the highest first."""
-    nearest = rows.dropna(subset="decomposition_ev_atom").head(MOST_BARS)
-    return nearest.sort_values("decomposition_ev_atom", ascending=False)
+    """Of the rows of `hessdb.hull`, the compounds that a figure of distances has room for, the highest first."""
+    compounds = richest_first(rows)[lambda rows: _n_elements(rows) > 1].dropna(subset="decomposition_ev_atom")
+    return compounds.head(MOST_BARS).sort_values("decomposition_ev_atom", ascending=False)
+
+
+def richest_first(rows: pd.DataFrame) -> pd.DataFrame:
+    """Among the stable phases, those of the most elements, for which the system was chosen, come first."""
+    return rows.iloc[np.lexsort([-_n_elements(rows), rows["e_above_hull_ev_atom"]])]
+
+
+def _n_elements(rows: pd.DataFrame) -> np.ndarray:
+    return np.array([len(counts_of(key)) for key in rows["formula"]], int)
 
 
 def oxygen_bars(rows: pd.DataFrame, held_bar: float | None) -> pd.DataFrame:

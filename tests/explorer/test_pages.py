@@ -159,6 +159,12 @@ def test_a_spreadsheet_runs_nothing_in_a_download(client, markup):
     assert f"'{markup}" in [row["reference"] for row in rows_in(client.get("/compound/MgO?download=reports").text)]
 
 
+def test_a_history_can_run_each_versions_model(client, printed):
+    _, old = rows_in(client.get("/history/Na7MgCl9?predict=yes&download=history&unit=eV/atom").text)
+    [expected] = rows_in(printed("predict", "Na7MgCl9", "--rev", "v1", "--format", "csv"))
+    assert float(old["predicted_ev_atom"]) == pytest.approx(float(expected["formation_energy_ev_atom"]))
+
+
 def test_versions_are_those_of_the_commands(client, printed):
     assert client.get("/hessdb.bib").text == printed("cite")
     downloaded = rows_in(client.get("/changes?old=v1&new=v2&download=recommended_changes&unit=eV/atom").text)

@@ -1,6 +1,9 @@
 """A system's hull, from the rows of `hessdb.hull`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -30,6 +33,7 @@ from hessdb.figures.geometry import (
     places_of,
     tie_lines,
 )
+from hessdb.output import records_of
 from hessdb.reactions.hull import Equilibrium
 
 
@@ -93,8 +97,11 @@ def _distances(rows: pd.DataFrame, title: str, unit: Unit) -> Chart:
 
 def _phases(rows: pd.DataFrame, unit: Unit) -> Iterator[Trace]:
     """The stable ones are filled, and drawn last."""
-    for (is_stable, basis), own in rows.groupby(["is_stable", "basis"]):
-        tips = [_tip(row, unit) for row in own.itertuples()]
+    records = sorted(records_of(rows), key=(kind_of := itemgetter("is_stable", "basis")))
+    for (is_stable, basis), group in groupby(records, kind_of):
+        phases = list(group)
+        own = {name: [phase[name] for phase in phases] for name in rows}
+        tips = [_tip(SimpleNamespace(**phase), unit) for phase in phases]
         links = [url_for(".compound", text=label) for label in own["label"]]
         name = f"{basis.capitalize()}, {'stable' if is_stable else 'not stable'}"
         trace = dots(basis, own["x"], own["y"], tips, is_open=not is_stable, size=11 if is_stable else 7, name=name)
@@ -102,9 +109,10 @@ def _phases(rows: pd.DataFrame, unit: Unit) -> Iterator[Trace]:
         yield trace | {bars: error_bars(basis, own[bars], own[bars]) for bars in ("error_x", "error_y") if bars in own}
 
 
-def _tip(row: pd.Series, unit: Unit) -> Markup:
+def _tip(row: SimpleNamespace, unit: Unit) -> Markup:
     """Its numbers are the table's, for a mole of the phase."""
-    distance = unit.with_error(abs(row.decomposition_ev_atom), row.decomposition_uncertainty_ev_atom, row.n_atoms)
+    size = row.decomposition_ev_atom and abs(row.decomposition_ev_atom)
+    distance = unit.with_error(size, row.decomposition_uncertainty_ev_atom, row.n_atoms)
     standing = f"{'Stable by' if row.is_stable else 'Above the hull by'} {distance} {unit.name}"
     energy = f"Energy of formation: {unit.with_error(row.energy, row.uncertainty_ev_atom, row.n_atoms)} {unit.name}"
     return tip(chemical(row.label), row.basis, energy, standing if distance else None)

@@ -12,7 +12,7 @@ from hessdb.explorer.charts.hull import hull_chart, oxygen_chart
 from hessdb.explorer.edition import Context
 from hessdb.explorer.typesetting import chemical
 from hessdb.explorer.units import Unit
-from hessdb.figures.geometry import FAR_ABOVE_EV_ATOM, MOST_BARS, in_drawing_order
+from hessdb.figures.geometry import FAR_ABOVE_EV_ATOM, MOST_BARS, in_drawing_order, richest_first
 from hessdb.molar import atoms_in_names
 from hessdb.prediction.screening import ranking
 from hessdb.reactions.hull import equilibrium_of, labels_of
@@ -52,7 +52,7 @@ def hull(version: Version, symbols: Sequence[str], choices: Choices, unit: Unit)
     title = Markup("{} · {}").format(chemical(equilibrium.title), sources[choices.source])
     return form | {
         "refusal": None,
-        "phases": drawn,
+        "phases": richest_first(drawn),
         "kelvin": equilibrium.system.kelvin,
         "has_shape": equilibrium.has_shape,
         "FAR_ABOVE_EV_ATOM": FAR_ABOVE_EV_ATOM,

@@ -1,8 +1,7 @@
-"""Data versions: what `hessdb log`, `diff` and `cite` give, and `show --rev` for one compound."""
+"""Data versions: what `hessdb log`, `diff` and `cite` give."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from numbers import Number
 from pathlib import Path
 from threading import Lock
@@ -11,32 +10,25 @@ from typing import Any, NamedTuple
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hessdb.database.connection import connect
-from hessdb.database.naming import Named, names_of
+from hessdb.database.naming import names_of
 from hessdb.database.version import Version
 from hessdb.explorer.edition import Context
 from hessdb.explorer.units import Unit
 from hessdb.molar import atoms_in, atoms_in_names
-from hessdb.output import collecting_warnings, warn
 from hessdb.schema.plumbing.errors import HessdbError
-from hessdb.showing.answer import Summary
-from hessdb.showing.facts import built_facts_of
 from hessdb.versions.attach import folder_of
 from hessdb.versions.diff import TABLES, compare
 from hessdb.versions.diff.summary import COMPOUNDS, Changes, summary_of
 from hessdb.versions.history import data_versions
 
 WORKSPACE = "workspace"
-LATEST = 8  # each version is copied out of DVC's cache, so a history starts with only so many
 MOST_CHANGES = 50  # of each kind
-_HISTORY = ["rev", "names", "date", "snapshot_id", "name", "n_atoms", "measured_ev_atom", "uncertainty_ev_atom"]
-_HISTORY += ["source", "doubt", "predicted_ev_atom", "lower_ev_atom", "upper_ev_atom"]  # and each DFT source's value
 _BASES = """
     SELECT source, CASE WHEN bool_or(method = 'dft') THEN 'computed'
                         WHEN bool_or(method = 'estimate') THEN 'measured or estimated' ELSE 'measured' END
     FROM (FROM old.energies UNION ALL BY NAME FROM new.energies) GROUP BY source
 """
-_ONE_AT_A_TIME = Lock()  # DVC is not safe in threads, and the connections to old versions are shared
+ONE_AT_A_TIME = Lock()  # DVC is not safe in threads, and the connections to old versions are shared
 
 
 class Listed(NamedTuple):
@@ -59,14 +51,14 @@ def listed(root: Path) -> tuple[Listed, ...]:
 def pair_of(versions: tuple[Listed, ...], shown_snapshot: str, old: str, new: str) -> tuple[str, str]:
     """Unless they are chosen, `new` is the latest version and `old` the one before `new`."""
     steps = [each.rev for each in versions]
-    if _is_uncommitted(shown_snapshot, versions):
+    if is_uncommitted(shown_snapshot, versions):
         steps.insert(0, WORKSPACE)
     new = _rev_named(new or steps[0], versions)
     earlier = steps[steps.index(new) + 1 :] if new in steps else steps
     return _rev_named(old or next(iter(earlier), new), versions), new
 
 
-def _is_uncommitted(snapshot_id: str, versions: tuple[Listed, ...]) -> bool:
+def is_uncommitted(snapshot_id: str, versions: tuple[Listed, ...]) -> bool:
     return all(each.snapshot_id != snapshot_id for each in versions)
 
 
@@ -88,7 +80,7 @@ def choice(_: Version, versions: tuple[Listed, ...], old: str, new: str) -> Cont
 
 @contextmanager
 def _compared(root: Path, *revs: str) -> Iterator[DuckDBPyConnection]:
-    with _ONE_AT_A_TIME, compare(*(folder_of(None if rev == WORKSPACE else rev, root) for rev in revs)) as connection:
+    with ONE_AT_A_TIME, compare(*(folder_of(None if rev == WORKSPACE else rev, root) for rev in revs)) as connection:
         yield connection
 
 
@@ -134,51 +126,6 @@ def whole_table(root: Path, old: str, new: str, table: str) -> pd.DataFrame:
             rows.insert(0, "name", rows["formula"].map(names_of(connection, rows["formula"], COMPOUNDS)))
             rows["n_atoms"] = atoms_in_names(rows)
     return rows
-
-
-def history(version: Version, root: Path, text: str, versions: tuple[Listed, ...], is_whole: bool) -> Context:
-    """The newest first, starting with the data that is shown if that was never committed."""
-    asked, shown = version.vocabulary.read(text), versions if is_whole else versions[:LATEST]
-    rows = []
-    if _is_uncommitted(version.snapshot_id, versions):
-        rows.append({"rev": WORKSPACE, "snapshot_id": version.snapshot_id} | _values(version.connection, asked))
-    for each in shown:
-        about = {"rev": each.rev, "names": each.names, "date": each.date, "snapshot_id": each.snapshot_id}
-        try:
-            with _ONE_AT_A_TIME:
-                connection, warnings = _opened(root, each.rev)
-                rows.append(about | _values(connection, asked))
-        except HessdbError as error:
-            warnings = [str(error).partition("\n")[0]]
-        for warning in warnings:
-            warn(warning)
-    table = pd.DataFrame(rows)
-    columns = [*_HISTORY, *(name for name in table if name not in _HISTORY)]
-    return {
-        "text": text,
-        "dft_sources": [name.removesuffix("_ev_atom") for name in columns[len(_HISTORY) :]],
-        "n_earlier": len(versions) - len(shown),
-        "tables": {"history": table.reindex(columns=columns)},
-    }
-
-
-@lru_cache(4 * LATEST)
-def _opened(root: Path, rev: str) -> tuple[DuckDBPyConnection, list[str]]:
-    with collecting_warnings() as warnings:
-        return connect(root, rev=rev), warnings
-
-
-def _values(connection: DuckDBPyConnection, asked: Named) -> dict[str, object]:
-    summary = Summary.of(asked, built_facts_of(connection, asked))
-    values: dict[str, object] = {"name": asked.name, "n_atoms": asked.n_atoms}
-    if answer := summary.answer:
-        values |= {name: getattr(answer, name) for name in ("uncertainty_ev_atom", "source", "doubt")}
-        values["measured_ev_atom"] = answer.formation_energy_ev_atom
-    for fact in summary.models:
-        if fact.kind == "prediction":
-            values |= {name: getattr(fact, name) for name in ("lower_ev_atom", "upper_ev_atom")}
-        values[f"{'predicted' if fact.kind == 'prediction' else fact.source}_ev_atom"] = fact.formation_energy_ev_atom
-    return values
 
 
 def sources(version: Version) -> Context:

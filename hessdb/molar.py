@@ -18,11 +18,15 @@ def add_unit_option(parser: ArgumentParser) -> None:
     parser.add_argument("--unit", choices=UNITS, default=UNITS[0], help="kJ/mol is per mole of the column `name`")
 
 
+def read_unit(text: str) -> str:
+    if text not in UNITS:
+        raise HessdbError(f"the unit must be {' or '.join(UNITS)}, not {text!r}")
+    return text
+
+
 def in_unit(rows: "pd.DataFrame", unit: str, n_atoms: "pd.Series") -> "pd.DataFrame":
     """In kJ/mol, every column that ended in `_ev_atom` ends in `_kj_mol`."""
-    if unit not in UNITS:
-        raise HessdbError(f"the unit must be {' or '.join(UNITS)}, not {unit!r}")
-    if unit == "eV/atom":
+    if read_unit(unit) == "eV/atom":
         return rows
     molar = {name: name.removesuffix("_ev_atom") + "_kj_mol" for name in rows if name.endswith("_ev_atom")}
     return rows.assign(**{name: rows[name] * n_atoms * KJ_MOL_IN_EV for name in molar}).rename(columns=molar)

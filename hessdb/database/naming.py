@@ -65,13 +65,8 @@ class Vocabulary(NamedTuple):
 def names_of(connection: DuckDBPyConnection, keys: Iterable[str], table: str = "compounds") -> dict[str, str]:
     """What people call each key."""
     keys = set(keys)
-    known = names_of_known(connection, keys, table)
-    return {key: known.get(key) or _unreported_name(key) for key in keys}
-
-
-def names_of_known(connection: DuckDBPyConnection, keys: Iterable[str], table: str = "compounds") -> dict[str, str]:
-    """Only of the keys that some source reports."""
-    return dict(connection.execute(f"SELECT formula, name FROM {table} WHERE {is_among('formula', keys)}").fetchall())
+    stored = dict(connection.execute(f"SELECT formula, name FROM {table} WHERE {is_among('formula', keys)}").fetchall())
+    return {key: stored.get(key) or _unreported_name(key) for key in keys}
 
 
 def with_names(

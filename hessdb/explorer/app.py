@@ -14,7 +14,7 @@ from hessdb.explorer.edition import Editions
 from hessdb.explorer.routes import assets, pages
 from hessdb.explorer.search import suggestions
 from hessdb.explorer.units import DEFAULT_UNIT, Unit
-from hessdb.molar import UNITS
+from hessdb.molar import read_unit
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.versions.cache import leave_untouched
 
@@ -55,9 +55,7 @@ def create_app(root: Path) -> Flask:
             abort(
                 HTTPStatus.REQUEST_URI_TOO_LONG, f"That is too long: the explorer reads {MOST_CHARACTERS} characters."
             )
-        if (unit := request.args.get("unit", DEFAULT_UNIT.name)) not in UNITS:
-            raise HessdbError(f"the unit must be {' or '.join(UNITS)}, not {unit!r}")
-        g.unit = Unit(unit)
+        g.unit = Unit(read_unit(request.args.get("unit", DEFAULT_UNIT.name)))
 
     @app.url_defaults
     def keep_unit(endpoint: str, values: dict[str, Any]) -> None:

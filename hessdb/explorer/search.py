@@ -7,7 +7,7 @@ from itertools import islice
 
 from flask import url_for
 
-from hessdb.database.naming import names_of_known
+from hessdb.database.systems import is_among
 from hessdb.database.version import Version
 from hessdb.reactions.equation import ARROW, read_mixture, symbols_in
 from hessdb.schema.chemistry.formula import FormulaError
@@ -17,6 +17,7 @@ from hessdb.schema.plumbing.errors import HessdbError
 MOST_GUESSES = 5
 MOST_RECASED, MOST_READINGS = 30, 200  # characters and their readings, which multiply with each letter
 
+_REPORTED = "SELECT formula FROM compounds UNION ALL SELECT composition FROM phases"
 _AT_KELVIN = re.compile(r"(.+) (?:at|@) ?([0-9.]+) ?K", re.IGNORECASE)
 _SYMBOLS = re.compile(r"[A-Z][a-z]?(?:\s*[-–−,]\s*[A-Z][a-z]?)+")
 _SHORT_WORDS = re.compile(r"[A-Za-z]{1,2}(?:[-–−,\s]+[A-Za-z]{1,2})+")
@@ -65,7 +66,8 @@ def _with_capitals(version: Version, text: str) -> list[str]:
     if len(text) > MOST_RECASED:
         return []
     keys = {each: key for each in islice(_readings(text), MOST_READINGS) if (key := _key_of(version, each))}
-    known = names_of_known(version.connection, keys.values())
+    reported = version.connection.execute(f"FROM ({_REPORTED}) WHERE {is_among('formula', keys.values())}")
+    known = {key for (key,) in reported.fetchall()}
     return [each for each, key in keys.items() if key in known or each in ATOMIC_NUMBER] or list(keys)
 
 

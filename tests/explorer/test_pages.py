@@ -10,6 +10,7 @@ import pytest
 from markupsafe import Markup
 
 from hessdb.cli import main
+from hessdb.explorer.app import create_app
 
 PAGES = ["/", "/compound/MgO", "/compound/Mg", "/system/Mg-O", "/system/Li-Mg-Al-O", "/candidates/Li-O", "/reaction"]
 PAGES += ["/history/MgO", "/versions", "/changes?old=v1&new=v2", "/cite", "/nowhere", "/compound/Xx2"]
@@ -110,9 +111,8 @@ def test_the_search_box(client, typed, address):
     assert unquote_plus(client.get("/search", query_string={"q": typed}).location) == address
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("co", "Did you mean Co or CO?"), ("anatas", "Did you mean anatase?")])
-def test_the_search_box_does_not_guess(client, typed, meant):
-    assert meant in text_of(client.get("/search", query_string={"q": typed}))
+def test_a_misspelt_mineral_gets_a_suggestion(client):
+    assert "Did you mean anatase?" in text_of(client.get("/search?q=anatas"))
 
 
 @pytest.mark.parametrize(
@@ -147,6 +147,14 @@ def test_every_page_names_its_snapshot_and_keeps_the_unit(client, printed, addre
     assert reply.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
     assert all("unit=" in link for link in re.findall(r'<a [^>]*href="(/[^"]*)"', reply.text))
     assert "kJ/mol" not in text_of(reply).replace("kJ/mol eV/atom", "")
+
+
+def test_a_project_of_format_1_is_served_as_it_is(old_project, monkeypatch):
+    monkeypatch.chdir(old_project.root)
+    client = create_app(old_project.root).test_client()
+    for address in ("/", "/compound/MgO", "/compound/Mg", "/system/Mg-O", "/history/MgO", "/versions", "/cite"):
+        assert client.get(address).status_code == 200, address
+    assert "no thermal tables" in text_of(client.get("/system/Mg-O?temperature=1000"))
 
 
 def test_it_answers_no_other_host_and_takes_no_writes(client):

@@ -30,6 +30,12 @@ def test_an_oxide_lasts_between_the_pressures_of_its_two_reactions():
     assert set(held["name"][held["is_stable"]]) == {"Fe3O4", "O2"}
 
 
+def test_an_oxide_that_is_unstable_at_one_bar_lasts_at_a_higher_pressure():
+    hematite = hessdb.hull("Fe-O", temperature=1900).set_index("name").loc["Fe2O3"]
+    [log10_k] = hessdb.react("4 Fe3O4 + O2 -> Fe2O3", temperature=1900)["log10_k"]
+    assert not hematite.is_stable and hematite.log10_po2_from == pytest.approx(-log10_k, abs=1e-4)
+
+
 @pytest.mark.parametrize(("bar", "expected"), [(1, {"MgCO3": 2}), (1e-6, {"MgO": 2, "CO2": 2})])
 def test_a_mixture_under_a_held_gas(bar, expected):
     rows = hessdb.hull(mixture="2 MgCO3", temperature=500, pressure={"CO2": bar}).query("abs(moles) > 0")

@@ -60,6 +60,11 @@ def test_no_molecule_is_headed_by_the_value_of_another(client):
     assert "Enthalpy of formation Unknown" in page and "The values below are of other molecules" in page
 
 
+def test_the_search_box_does_not_guess_between_two_substances(client):
+    assert "Did you mean Co or CO?" in Markup(client.get("/search?q=co").text).striptags()
+    assert client.get("/search?q=co2").location == "/compound/CO2"
+
+
 def test_an_elements_page_has_its_other_forms(client):
     assert squeezed("O(g) 249.2 ±") in squeezed(Markup(client.get("/compound/O").text).striptags())
 

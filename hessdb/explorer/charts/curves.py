@@ -37,7 +37,7 @@ def reactions_chart(reactions: Sequence[Reaction], from_k: float, to_k: float, u
     else:
         title, label = Markup("Gibbs energies of reaction"), f"ΔG ({unit.name})"
     title = Markup(", ").join([title, *map(chemical, held_gases(drawn[0].pressures))])
-    xaxis = axis("Temperature (K)", hoverformat=".0f", unifiedhovertitle={"text": "%{x} K"})
+    xaxis = axis("Temperature (K)", unifiedhovertitle={"text": "%{x:.0f} K"})
     return chart(title, traces, xaxis=xaxis, yaxis=axis(label), hovermode="x unified", showlegend=True, height=420)
 
 

@@ -72,7 +72,7 @@ function save(figure, plot, text, format) {
   const subtitle = { text: figure.dataset.credit, font: { size: 11 } };
   const title = { text, subtitle, x: 0.01, y: 1, yanchor: "top", pad: { t: 18 } };
   const layout = { ...plot.layout, title, margin: { l: 16, r: 16, t: 100, b: 16 } };
-  const filename = figure.querySelector("h3").textContent.replace(/[^A-Za-z0-9.]+/g, "-");
+  const filename = figure.querySelector("h3").textContent.match(/[A-Za-z0-9.]+/g).join("-");
   const size = { width: Math.max(SAVED_WIDTH, plot.clientWidth), height: plot.layout.height + 100, scale: format === "png" ? 3 : 1 };
   return Plotly.downloadImage({ data: plot.data, layout }, { format, filename, ...size });
 }

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from hessdb.prediction.screening import _without_twins
 from hessdb.tables import WIDTH, table_lines
 
 
@@ -34,6 +35,11 @@ def test_a_screen_has_one_row_for_a_compound_and_its_twins(built, tmp_path):
     rows = built.rows("screen", "Li-O", "--max-count", "30", "--top", "0", "--plots", tmp_path)
     measured = [row["name"] for row in rows if row["status"] == "measured"]
     assert sorted(measured) == ["Li2O", "Li2O2"]
+
+
+def test_a_twin_of_a_hidden_twin_is_not_listed_as_measured():
+    measured = {"Fe19O20", "Fe233O250"}  # Fe12O13 is a twin only of the second
+    assert _without_twins({*measured, "Fe12O13", "FeO"}, measured, ()) == ["Fe19O20", "FeO"]
 
 
 def test_any_table_fits_and_loses_nothing():

@@ -11,7 +11,7 @@ _ASKED_PHASES = """
 """
 _NO_SOLID = """
     SELECT composition, if(bool_or(state = 'liquid'), 'a liquid at 298 K', 'a gas') AS state,
-           list(formula) AS molecules, string_agg(DISTINCT name, ' and ' ORDER BY name) AS names
+           list(formula) AS molecules, string_agg(DISTINCT name, ' or ' ORDER BY name) AS names
     FROM phases GROUP BY composition HAVING NOT bool_or(is_recommended)
 """
 

@@ -10,6 +10,7 @@ from hessdb.model.multifidelity.predictor.tables import answer_rows
 from hessdb.prediction.competitors import error_covariance, likely_phases
 from hessdb.project.layout import PRETRAINED
 from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.names import name_of
 
 PRIOR = PRETRAINED / "multifidelity"
 UNSTORED = "Na7MgCl9"
@@ -136,6 +137,15 @@ def test_screen_ranks_and_draws(built, tmp_path):
     assert len(salts) >= 19
     assert "candidate" in set(salts["status"])
     assert {path.name for path in tmp_path.iterdir()} == {"hull-Cl-Na.svg", "hull-Mg-O-Si.svg"}
+
+
+def test_a_hull_names_the_likely_compounds_that_it_leaves_out(inside, capsys):
+    likely = """SELECT formula FROM predictions JOIN stability USING (formula) ANTI JOIN recommended USING (formula)
+                WHERE model = source AND split = 'new' AND is_reported AND probability_stable > 0.5
+                    AND caveat LIKE 'unlike%' AND regexp_matches(formula, 'Li|Na|K|Mg|Ca') ORDER BY formula"""
+    key = inside.execute(likely).fetchone()[0]
+    assert key not in set(hessdb.hull("-".join(counts_of(key)))["formula"])
+    assert name_of(key, counts_of(key)) in capsys.readouterr().err.partition("have a caveat:")[2]
 
 
 def test_python_screens_as_the_command_does(built, inside, tmp_path):

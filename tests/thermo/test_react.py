@@ -12,6 +12,7 @@ import hessdb
 from hessdb.cli import main
 from hessdb.model.thermo.equilibria.balance import Term, balanced
 from hessdb.molar import KJ_MOL_IN_EV
+from hessdb.prediction.phases import true_to_phases
 
 pytestmark = pytest.mark.usefixtures("version")
 
@@ -57,6 +58,14 @@ def test_a_bare_formula_melts_and_boils():
 
 def test_a_molecule_is_not_taken_for_its_dimer():
     assert row("N2O4(g) -> NO2").reaction == "N2O4(g) -> 2 NO2(g)"
+
+
+def test_a_prediction_says_when_it_is_the_value_of_another_molecule():
+    about = {"formula": "CO2", "phase": None, "caveat": "as measured for the gas"}
+    rows = pd.DataFrame([about | {"name": name, "molecule": name} for name in ("CO2", "C2O4")])
+    with hessdb.connect() as connection:
+        own, other = true_to_phases(connection, rows, [])["caveat"]
+    assert own == about["caveat"] and "another molecule (CO2)" in other
 
 
 def test_a_pressure_moves_the_gibbs_energy_and_not_the_constant():

@@ -74,15 +74,16 @@ def test_a_point_of_a_hull_opens_its_compound_and_no_names_overlap(page):
 
 def test_a_table_is_sorted_filtered_and_downloaded(page):
     page.goto("/compound/O")
-    rows = page.locator("tbody tr:visible")
-    page.get_by_role("button", name="Show all").click()
-    page.get_by_role("button", name="kJ/mol").press("Enter")
+    table = page.locator("#table-compounds")
+    rows = table.locator("tbody tr:visible")
+    table.get_by_role("button", name="Show all").click()
+    table.get_by_role("button", name="kJ/mol").press("Enter")
     values = [float(text.split()[0].replace("−", "-")) for text in rows.locator(".number").all_inner_texts()]
     assert len(values) > 20 and values == sorted(values)
-    page.get_by_label("Filter the rows").fill("TiO2 rutile")
+    table.get_by_label("Filter the rows").fill("TiO2 rutile")
     expect(rows).to_have_count(1)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
+        table.get_by_role("link", name="Download CSV").click()
     assert len(download.value.path().read_text().splitlines()) == len(values) + 1
 
 

@@ -62,7 +62,7 @@ def test_a_molecule_is_not_taken_for_its_dimer():
 
 def test_a_prediction_says_when_it_is_the_value_of_another_molecule():
     about = {"formula": "CO2", "phase": None, "caveat": "as measured for the gas"}
-    rows = pd.DataFrame([about | {"name": name, "molecule": name} for name in ("CO2", "C2O4")])
+    rows = pd.DataFrame([about | {"input": name, "name": name, "molecule": name} for name in ("CO2", "C2O4")])
     with hessdb.connect() as connection:
         own, other = true_to_phases(connection, rows, [])["caveat"]
     assert own == about["caveat"] and "another molecule (CO2)" in other

@@ -1,16 +1,18 @@
 """Which of a compound's facts answers what was asked, and what must be said with it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import pandas as pd
 
 from hessdb.database.naming import Named
+from hessdb.output import records_of
 from hessdb.schema.chemistry.conditions import REFERENCE_STATES, STANDARD_K
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.tables.derived import UNNAMED
 
-Fact = Any  # a row of `facts_of`, with None for what is unknown
+Fact = SimpleNamespace  # a row of `facts_of`, with None for what is unknown
 
 
 class Summary(NamedTuple):
@@ -22,7 +24,7 @@ class Summary(NamedTuple):
 
     @classmethod
     def of(cls, asked: Named, facts: pd.DataFrame) -> "Summary":
-        rows = list(facts.astype(object).where(facts.notna(), None).itertuples())
+        rows = [Fact(**record) for record in records_of(facts)]
         phases, reports, computed, predicted = (
             [row for row in rows if row.kind == kind] for kind in ("phase", "report", "dft", "prediction")
         )
@@ -38,6 +40,8 @@ class Summary(NamedTuple):
     def absence(self) -> str:
         """Said where there is no answer."""
         subject = f"{self.asked.name} ({self.asked.phase})" if self.asked.phase else self.asked.name
+        if self.phases and not self.asked.phase and all(row.state != "solid" for row in self.phases):
+            return f"There is no measured value of {subject}. The values below are of other molecules, or of a solid."
         if self.phases:
             return f"No usable measurement is labelled {subject}."
         return f"There is no measured value of {subject}."
@@ -48,7 +52,20 @@ class Summary(NamedTuple):
 
     @property
     def phase(self) -> str | None:
-        return self.answer and ("phase not named" if self.answer.phase == UNNAMED else self.answer.phase)
+        if self.answer is None:
+            return None
+        return "phase not named" if self.answer.phase == UNNAMED else self.answer.phase
+
+    @property
+    def prediction(self) -> Fact | None:
+        """Unless what was asked for is another phase, or another molecule, than the one that the model is about."""
+        is_other = self.standing != "Recommended" if self.asked.phase else bool(self.phases and not self.answer)
+        return None if is_other else next((row for row in self.models if row.kind == "prediction"), None)
+
+    @property
+    def reports_of_answer(self) -> list[Fact]:
+        own = self.answer and (self.answer.formula, self.answer.phase)
+        return [row for row in self.reports if (row.formula, row.phase) == own]
 
     def remarks(self) -> Iterator[tuple[str, str]]:
         """On the answer, each under a heading."""

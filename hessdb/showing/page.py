@@ -6,6 +6,7 @@ from decimal import Decimal
 from textwrap import shorten
 from typing import Any
 
+from hessdb.database.naming import products
 from hessdb.molar import KJ_MOL_IN_EV
 from hessdb.showing.answer import Fact, Summary
 from hessdb.tables import paragraph, table_lines
@@ -27,9 +28,7 @@ def page_lines(summary: Summary, *, lists_all: bool) -> Iterator[str]:
     if phases:
         names = ["phase", "kJ/mol", "±", "eV/atom", "± is", "S J/(mol K)", "source", "reference"]
         yield from _table(names, [_phase_cells(row, summary) for row in phases], [_warnings(row) for row in phases])
-    listed = reports
-    if len(reports) > MOST_REPORTS and answer and not lists_all:
-        listed = [row for row in reports if (row.formula, row.phase) == (answer.formula, answer.phase)]
+    listed = summary.reports_of_answer if len(reports) > MOST_REPORTS and answer and not lists_all else reports
     if listed:
         names = ["reported for", "source", "kJ/mol", "±", "eV/atom", "verdict", "reference"]
         yield from _table(names, [_report_cells(row, summary) for row in listed], [row.note for row in listed])
@@ -76,7 +75,7 @@ def _stability(row: Fact) -> str | None:
         return "stable"
     if row.kind == "dft":
         return f"{row.decomposition_ev_atom:.3f} eV/atom above the hull"
-    return f"decomposes to {row.decomposes_to}"
+    return f"likely decomposes to {' + '.join(products(row.decomposes_to))}"
 
 
 def _warnings(row: Fact) -> str:

@@ -105,10 +105,7 @@ def _best_known(version: Version, symbols: Sequence[str], measured: Measured, wi
     predicted = predicted_solids(version, new + doubtful, measured, with_covariance=False)
     known = {key: form for key, form in predicted.items() if _reaches(form, None)}
     groups = [_moved_to(known[group[0].formula], group) if group[0].formula in known else group for group in groups]
-    newcomers = [known[key] for key in new if key in known]
-    if left_out := [form.name for form in newcomers if form.doubt]:
-        warn(f"left out, though likely to exist, since their predictions have a caveat: {', '.join(left_out)}")
-    return groups + [[form] for form in newcomers if not form.doubt]
+    return groups + [[known[key]] for key in new if key in known]
 
 
 def _computed(

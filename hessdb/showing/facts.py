@@ -7,7 +7,8 @@ from hessdb.database.naming import Named, with_names
 from hessdb.database.systems import same_systems_as
 from hessdb.database.version import MODEL, Version
 from hessdb.output import records_of
-from hessdb.prediction.formulas import STABILITY, predictions_of, stored_predictions
+from hessdb.prediction.formulas import PREDICTED, REPORTED, STABILITY, predictions_of, stored_predictions
+from hessdb.prediction.phases import true_to_molecules
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.plumbing.errors import HessdbError
@@ -76,6 +77,9 @@ def _stored(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame:
 
 def _table(connection: DuckDBPyConnection, asked: Named, stored: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
     about = {"kind": "prediction", "basis": "predicted", "state": "solid", "source": MODEL, **_about(asked)}
+    predicted = predicted.reindex(columns=[*PREDICTED, *STABILITY, *REPORTED, "caveat"]).astype(object)
+    predicted = predicted.assign(formula=asked.formula, molecule=asked.molecule)
+    predicted = true_to_molecules(connection, predicted, [*PREDICTED, *STABILITY])
     predictions = [row | about | {"note": row["caveat"]} for row in records_of(predicted)]
     facts = pd.DataFrame([*records_of(stored), *predictions], columns=COLUMNS)
     facts["decomposes_to"] = with_names(connection, facts["decomposes_to"].to_numpy(dtype=object, na_value=None))

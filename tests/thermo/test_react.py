@@ -56,16 +56,16 @@ def test_a_bare_formula_melts_and_boils():
     assert row("NaCl(s) -> NaCl(l)").crossing_k == pytest.approx(1073.8, abs=0.5)
 
 
-def test_a_molecule_is_not_taken_for_its_dimer():
-    assert row("N2O4(g) -> NO2").reaction == "N2O4(g) -> 2 NO2(g)"
-
-
-def test_a_prediction_says_when_it_is_the_value_of_another_molecule():
-    about = {"formula": "CO2", "phase": None, "caveat": "as measured for the gas"}
-    rows = pd.DataFrame([about | {"input": name, "name": name, "molecule": name} for name in ("CO2", "C2O4")])
+def test_a_molecule_is_not_given_the_value_of_another():
+    about = {"formula": "NO2", "phase": None, "energy": -0.034, "caveat": "as measured for the liquid"}
+    about |= {"measured_ev_atom": math.nan, "measured_source": ""}
+    rows = pd.DataFrame([about | {"input": name, "name": name, "molecule": name} for name in ("N2O4", "NO2", "N3O6")])
     with hessdb.connect() as connection:
-        own, other = true_to_phases(connection, rows, [])["caveat"]
-    assert own == about["caveat"] and "another molecule (CO2)" in other
+        own, measured, unknown = true_to_phases(connection, rows, ["energy"]).itertuples()
+    assert (own.energy, own.caveat) == (about["energy"], about["caveat"])
+    assert 3 * 96.485 * measured.measured_ev_atom == pytest.approx(33.1, abs=0.1)
+    assert all(map(math.isnan, [measured.energy, unknown.energy, unknown.measured_ev_atom]))
+    assert "only as N2O4" in unknown.caveat
 
 
 def test_a_pressure_moves_the_gibbs_energy_and_not_the_constant():

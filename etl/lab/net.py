@@ -94,9 +94,10 @@ def _bounds(formulas: pd.Series, known: pd.DataFrame) -> pd.DataFrame:
     binaries = known[is_binary].sort_values(["known_method", "known_ev_atom"], ascending=False).drop_duplicates("twin")
     pairs, energies = compositions_of(["HF", *binaries["twin"]]), [np.nan, *binaries["known_ev_atom"]]
     energy, anion_share = np.full((N_Z, N_Z), np.nan), np.zeros((N_Z, N_Z))
+    shares = pairs.fraction[:, 1]
     for place in np.argsort(np.nan_to_num(energies, nan=np.inf))[::-1]:
         cation, anion = pairs.z[place]
-        energy[cation, anion], anion_share[cation, anion] = energies[place], pairs.fraction[place, 1]
+        energy[cation, anion], anion_share[cation, anion] = energies[place], shares[place]
 
     compositions = compositions_of(formulas.tolist())
     z, fraction, rows = compositions.z, compositions.fraction, np.arange(len(formulas))

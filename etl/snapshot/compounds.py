@@ -2,47 +2,64 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from hessdb.schema.chemistry.compositions import compositions_of
+from hessdb.schema.chemistry.compositions import Compositions, compositions_of, reordered
 from hessdb.schema.chemistry.formula import counts_of
-from hessdb.schema.chemistry.names import name_of, usual_name
-from hessdb.schema.chemistry.periodic import SYMBOLS
+from hessdb.schema.chemistry.names import DIMERS, MAY_HOLD_A_GROUP, name_of, usual_name
+from hessdb.schema.chemistry.periodic import BY_IUPAC, SYMBOLS
+from hessdb.schema.chemistry.plain_formulas import joined_runs, keys_of
 from hessdb.schema.chemistry.twins import twin_pairs
 
 PER_ATOM = ("ssub", "iit")  # so their formulas say nothing of the formula unit
 
 
 def compound_tables(energies: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    keys = energies["formula"].drop_duplicates().tolist()
-    measured = energies[energies["method"] == "experiment"]
-    compounds = _compounds(keys, energies[energies["method"] != "dft"])
-    return {
-        "compounds": compounds,
-        "compound_elements": _compound_elements(keys),
-        "spellings": _spellings(compounds, measured),
-        "twins": twin_pairs(measured["formula"].drop_duplicates(), keys),
-    }
+    keys = energies["formula"].astype("str").drop_duplicates().sort_values(ignore_index=True)
+    compositions = compositions_of(keys.tolist())
+    alphabetical = reordered(compositions, sorted(SYMBOLS))
+    elements = _compound_elements(keys, alphabetical)
+    n_elements = np.count_nonzero(compositions.z, axis=1)
+    compounds = pd.DataFrame(
+        {
+            "formula": keys,
+            "name": _names(keys, compositions, energies[energies["method"] != "dft"]),
+            "chemical_system": joined_runs(pa.array(elements["symbol"]).cast(pa.string()), n_elements, "-").to_pandas(),
+            "n_elements": n_elements,
+        }
+    )
+    spellings = _spellings(compounds, energies[energies["method"] == "experiment"])
+    return {"compounds": compounds, "compound_elements": elements, "spellings": spellings}
 
 
-def _compounds(keys: list[str], reported: pd.DataFrame) -> pd.DataFrame:
-    rows = [(key, name_of(key, counts := counts_of(key)), "-".join(sorted(counts)), len(counts)) for key in keys]
-    compounds = pd.DataFrame(rows, columns=["formula", "name", "chemical_system", "n_elements"])
-    written: dict[str, set[str]] = {key: set() for key in reported["formula"]}
+def twins_of(energies: pd.DataFrame) -> pd.DataFrame:
+    measured = energies.loc[energies["method"] == "experiment", "formula"]
+    return twin_pairs(measured.unique().tolist(), energies["formula"].unique().tolist())
+
+
+def _names(keys: pd.Series, compositions: Compositions, reported: pd.DataFrame) -> pd.Series:
+    """As the compilations write a compound, or else by rule. Most have no groups, and only their order changes."""
+    written: dict[str, set[str]] = {key: set() for key in reported["formula"].tolist()}
     for key, text in reported.loc[~reported["source"].isin(PER_ATOM), ["formula", "source_formula"]].to_numpy():
         written[key].add(text)
-    names = {key: usual_name(key, texts) for key, texts in written.items()}
-    return compounds.assign(name=compounds["formula"].map(names).fillna(compounds["name"]))
+    is_special = keys.isin(written.keys() | DIMERS) | keys.str.contains(MAY_HOLD_A_GROUP)
+    names = keys_of(reordered(compositions, BY_IUPAC)).to_pandas()
+    names[is_special] = [
+        usual_name(key, written[key]) if key in written else name_of(key, counts_of(key))
+        for key in keys[is_special].tolist()
+    ]
+    return names
 
 
-def _compound_elements(keys: list[str]) -> pd.DataFrame:
-    compositions = compositions_of(keys)
-    present = np.nonzero(compositions.z)
+def _compound_elements(keys: pd.Series, compositions: Compositions) -> pd.DataFrame:
+    rows, _ = present = np.nonzero(compositions.z)
+    amount = compositions.count[present]
     return pd.DataFrame(
         {
-            "formula": pd.array(keys, dtype="str").take(present[0]),
+            "formula": keys.array.take(rows),
             "symbol": pd.array(SYMBOLS, dtype="str").take(compositions.z[present] - 1),
-            "amount": compositions.count[present],
-            "fraction": compositions.fraction[present],
+            "amount": amount,
+            "fraction": amount / compositions.count.sum(axis=1)[rows],
         }
     )
 

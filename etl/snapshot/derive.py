@@ -7,7 +7,7 @@ import duckdb
 import pandas as pd
 
 from hessdb.etl.snapshot.rules.evaluation import evaluate
-from hessdb.schema.storage.parquet import to_arrow
+from hessdb.schema.storage.parquet import conformed, to_arrow
 from hessdb.schema.tables import SNAPSHOT_TABLES
 
 OF_DFT = ("dft_ground_states", "dft_matches")  # each is made by the .sql file of its name
@@ -30,8 +30,15 @@ def derived_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame
     names = tables["compounds"].set_index("formula")["name"]
     evaluated = evaluate(reports, dft, names[names.index.isin({row["formula"] for row in reports})].to_dict())
     for name, rows in evaluated.items():
-        derived[name] = to_arrow(pd.DataFrame(rows), SNAPSHOT_TABLES[name]).to_pandas()
+        derived[name] = conformed(pd.DataFrame(rows), SNAPSHOT_TABLES[name])
     return derived
+
+
+def ground_states(energies: pd.DataFrame) -> pd.DataFrame:
+    """The table `dft_ground_states` alone."""
+    with duckdb.connect() as connection:
+        connection.register("energies", to_arrow(energies, SNAPSHOT_TABLES["energies"]))
+        return connection.sql(_rule("dft_ground_states")).to_arrow_table().to_pandas()
 
 
 def _rule(name: str) -> str:

@@ -11,7 +11,7 @@ from hessdb.model.numerics.arrays import Floats
 from hessdb.model.stability.hull import ELEMENT, NO_SHARE, Decomposition
 from hessdb.schema.chemistry.compositions import Compositions, rows_of
 from hessdb.schema.chemistry.periodic import SYMBOLS
-from hessdb.schema.chemistry.plain_formulas import keys_of
+from hessdb.schema.chemistry.plain_formulas import joined_runs, keys_of
 
 _ON_HULL_EV_ATOM = 1e-9  # rounding
 
@@ -43,5 +43,4 @@ def products_of(compositions: Compositions, mixture: Decomposition, phases: Comp
     terms = pc.binary_join_element_wise(
         shares.take(np.rint(share[present] * 1000).astype(int)), names.take(name[present]), " "
     )
-    mixtures = pa.ListArray.from_arrays(np.append(0, np.cumsum(present.sum(axis=1))), terms)
-    return pc.binary_join(mixtures, " + ").to_pandas()
+    return joined_runs(terms, present.sum(axis=1), " + ").to_pandas()

@@ -8,10 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
+from hessdb.schema.plumbing.digests import digest_of
 
 _Z_OF_LETTERS = np.zeros((128, 128), dtype=np.int64)
 for _symbol, _z in ATOMIC_NUMBER.items():
     _Z_OF_LETTERS[ord(_symbol[0]), ord(_symbol[1:] or "\0")] = _z
+_HASH_OF_Z = np.array([0, *(int(digest_of(symbol)[:12], 16) for symbol in ATOMIC_NUMBER)], dtype=np.int64)
 
 
 class Compositions(NamedTuple):
@@ -40,12 +42,11 @@ def compositions_of(keys: Iterable[str]) -> Compositions:
         reading, position, digit = reading[digit < 10], position[digit < 10] + 1, digit[digit < 10]
         count[reading] = 10 * count[reading] + digit
 
-    row = np.searchsorted(np.flatnonzero(text == ord("\n")), starts)
-    sizes = np.bincount(row, minlength=len(keys))
-    column = np.arange(len(row)) - (np.cumsum(sizes) - sizes)[row]
-    padded = np.zeros((2, len(keys), sizes.max(initial=1)), dtype=np.int64)
-    padded[:, row, column] = z, np.maximum(count, 1)
-    return Compositions(*padded)
+    sizes = np.diff(np.searchsorted(starts, np.flatnonzero(text == ord("\n"))), prepend=0)
+    present = np.arange(sizes.max(initial=1)) < sizes[:, None]
+    padded = Compositions(*np.zeros((2, *present.shape), dtype=np.int64))
+    padded.z[present], padded.count[present] = z, np.maximum(count, 1)
+    return padded
 
 
 def system_numbers(compositions: Compositions) -> NDArray[np.int64]:
@@ -54,8 +55,22 @@ def system_numbers(compositions: Compositions) -> NDArray[np.int64]:
     return z.groupby(list(z.columns), sort=False).ngroup().to_numpy()
 
 
+def may_share_a_system(compositions: Compositions, others: Compositions) -> NDArray[np.bool_]:
+    """A quick sieve: true of each row with the same elements as one of the others, and of hardly any more."""
+    own, theirs = (_HASH_OF_Z[side.z].sum(axis=1) for side in (compositions, others))
+    return pd.Index(own).isin(theirs)
+
+
 def rows_of(compositions: Compositions, rows: NDArray[np.integer | np.bool_] | slice) -> Compositions:
     return Compositions(compositions.z[rows], compositions.count[rows])
+
+
+def reordered(compositions: Compositions, symbols: Sequence[str]) -> Compositions:
+    """With each row's elements in the order of `symbols`, which lists them all."""
+    rank_of_z = np.array([len(symbols), *map(symbols.index, ATOMIC_NUMBER)], dtype=np.uint8)  # padding stays last
+    order = np.argsort(rank_of_z[compositions.z], axis=1)
+    order += np.arange(len(order))[:, None] * order.shape[1]  # as places in the flattened arrays, which is quicker
+    return Compositions(compositions.z.take(order), compositions.count.take(order))
 
 
 def joined(parts: Sequence[Compositions]) -> Compositions:

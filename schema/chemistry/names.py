@@ -11,12 +11,14 @@ _RANK = {symbol: rank for rank, symbol in enumerate(BY_IUPAC)}
 _HALOGENS = {"F", "Cl", "Br", "I"}
 # The central atom of each common oxyanion, with its possible numbers of oxygens.
 _OXYANIONS = {"S": (4, 3), "Se": (4, 3), "P": (4, 3), "As": (4,), "N": (3, 2), "C": (3,), "Cl": (4, 3), "H": (1,)}
-_DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
+DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
 _BY_CUSTOM = {
     molecule_of(parse_formula(name, typed=False).amounts): name
     for name in """OH HCN HOCl HOF HN3 HIO3 HBO2 H3BO3 H3PO2 H4P2O7 NH2OH NH4OH NH4NO3 NH4NO2 NH4N3 NH4CN NH4HS NH4HSe
     NH4HCO3 NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH C2H5OH HCOOH UO2(NO3)2""".split()  # noqa: SIM905
 }
+# True of every key that `molecule_name` does more to than reorder: one with hydrogen, or with oxygen after a centre.
+MAY_HOLD_A_GROUP = rf"H(?:[^a-z]|$)|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
 _HYDRATED_ANIONS = {"S": 4, "Se": 4, "N": 3, "C": 3}  # with their numbers of oxygens
 _LARGEST_MULTIPLE = 4  # as in P4O10; a larger one is a cell or a percentage
 _PLAIN_TEXT = re.compile(r"[A-Z(\[][A-Za-z0-9.·()\[\]]*")
@@ -51,7 +53,7 @@ def _as_hydrate(counts: dict[str, int]) -> str | None:
 
 
 def name_of(key: str, counts: dict[str, int]) -> str:
-    return _written(dict.fromkeys(counts, 2)) if key in _DIMERS else molecule_name(counts)
+    return _written(dict.fromkeys(counts, 2)) if key in DIMERS else molecule_name(counts)
 
 
 def molecule_name(counts: dict[str, int]) -> str:

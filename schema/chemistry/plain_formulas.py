@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from hessdb.schema.chemistry.compositions import Compositions, compositions_of
+from hessdb.schema.chemistry.compositions import Compositions, compositions_of, reordered
 from hessdb.schema.chemistry.periodic import BY_ELECTRONEGATIVITY, SYMBOLS
 
 _PLAIN = r"(?:[A-Z][a-z]?(?:[1-9][0-9]{0,5})?){2,8}"
@@ -16,9 +17,7 @@ RANK_OF_Z = np.array([len(SYMBOLS), *map(BY_ELECTRONEGATIVITY.index, SYMBOLS)], 
 def plain_keys(texts: pd.Series) -> pd.DataFrame:
     """The `key` and `atoms` of those texts that are just two or more different elements with whole counts."""
     texts = texts[texts.str.fullmatch(_PLAIN)]
-    z, count = compositions_of(texts.tolist())
-    order = np.argsort(RANK_OF_Z[z], axis=1)
-    z, count = np.take_along_axis(z, order, 1), np.take_along_axis(count, order, 1)
+    z, count = reordered(compositions_of(texts.tolist()), BY_ELECTRONEGATIVITY)
     is_unknown, is_repeat = (z == 0) & (count > 0), (z[:, 1:] == z[:, :-1]) & (z[:, 1:] > 0)
 
     keys = pd.array(keys_of(Compositions(z, count)), "str")
@@ -27,9 +26,14 @@ def plain_keys(texts: pd.Series) -> pd.DataFrame:
 
 
 def keys_of(compositions: Compositions) -> pa.Array:
-    """The keys of compositions whose elements are already in key order."""
+    """The compositions in smallest whole counts, as text. These are their keys if the elements are in key order."""
     z, count = compositions
-    pieces = []
-    for elements, counts in zip(z.T, (count // np.gcd.reduce(count, axis=1, keepdims=True)).T, strict=True):
-        pieces += [_SYMBOL_OF_Z.take(elements), pc.if_else(counts > 1, pa.array(counts).cast(pa.string()), "")]
-    return pc.binary_join_element_wise(*pieces, "")
+    present = z > 0
+    counts = (count // np.gcd.reduce(count, axis=1, keepdims=True))[present]
+    digits = pc.if_else(counts > 1, pa.array(counts).cast(pa.string()), "")
+    return joined_runs(pc.binary_join_element_wise(_SYMBOL_OF_Z.take(z[present]), digits, ""), present.sum(axis=1), "")
+
+
+def joined_runs(texts: pa.Array, lengths: NDArray[np.integer], separator: str) -> pa.Array:
+    """The first `lengths[0]` texts joined, then the next `lengths[1]`, and so on."""
+    return pc.binary_join(pa.ListArray.from_arrays(np.append(0, np.cumsum(lengths)), texts), separator)

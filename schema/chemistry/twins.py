@@ -6,7 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hessdb.schema.chemistry.compositions import Compositions, compositions_of, system_numbers
+from hessdb.schema.chemistry.compositions import (
+    Compositions,
+    compositions_of,
+    joined,
+    may_share_a_system,
+    rows_of,
+    system_numbers,
+)
 
 # The most that rounding to whole percentages moves a fraction, and a hair, so that a float at the limit is within it.
 TWIN_TOLERANCE = 0.005 + 1e-12
@@ -16,15 +23,11 @@ def twin_rows(left: Compositions, right: Compositions, tolerance: float = TWIN_T
     """Each row of `left` with each twin's row in `right`, and the largest `difference` between their fractions."""
     from scipy.spatial import KDTree
 
-    width, n_left = max(left.z.shape[1], right.z.shape[1]), len(left.z)
-    padded = (np.pad(np.stack(side), [(0, 0), (0, 0), (0, width - side.z.shape[1])]) for side in (left, right))
-    both = Compositions(*np.concatenate(list(padded), axis=1))
-    system = system_numbers(both)
-    points = np.column_stack([system, both.fraction])
-    relatives = np.flatnonzero(np.isin(system[n_left:], system[:n_left]))
-    near = KDTree(points[:n_left]).sparse_distance_matrix(
-        KDTree(points[n_left + relatives]), tolerance, p=np.inf, output_type="ndarray"
-    )
+    relatives = np.flatnonzero(may_share_a_system(right, left))
+    both = joined([left, rows_of(right, relatives)])
+    points = np.column_stack([system_numbers(both), both.fraction])  # other systems lie a whole unit away
+    of_left, of_right = map(KDTree, np.split(points, [len(left.z)]))
+    near = of_left.sparse_distance_matrix(of_right, tolerance, p=np.inf, output_type="ndarray")
     return pd.DataFrame({"left": near["i"], "right": relatives[near["j"]], "difference": near["v"]})
 
 

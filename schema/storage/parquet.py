@@ -1,10 +1,11 @@
 """Declared tables as sorted Parquet files, each carrying a digest of its content."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
@@ -30,11 +31,18 @@ def to_arrow(frame: pd.DataFrame, table: type[Table], without: Collection[str] =
     return pa.table(arrays)
 
 
+def conformed(frame: pd.DataFrame, table: type[Table]) -> pd.DataFrame:
+    """As `to_arrow`, in pandas."""
+    return to_arrow(frame, table).to_pandas()
+
+
+def empty_frame(table: type[Table]) -> pd.DataFrame:
+    return conformed(pd.DataFrame(), table)
+
+
 def write_table(frame: pd.DataFrame, table: type[Table], path: Path, without: Collection[str] = ()) -> str:
     """Write the rows in key order, and return their digest."""
-    rows = to_arrow(frame, table, without).sort_by([(name, "ascending") for name in table.key]).combine_chunks()
-    if rows.group_by(list(table.key)).aggregate([]).num_rows < rows.num_rows:
-        raise HessdbError(f"{table.table}: two rows have the same {', '.join(table.key)}")
+    rows = _in_key_order(to_arrow(frame, table, without).combine_chunks(), table)
     # CSV is a canonical form of the values, where Parquet's bytes depend on the writer's version.
     text = pa.BufferOutputStream()
     pyarrow.csv.write_csv(rows, text)
@@ -42,6 +50,22 @@ def write_table(frame: pd.DataFrame, table: type[Table], path: Path, without: Co
     path.parent.mkdir(parents=True, exist_ok=True)
     pq.write_table(rows.replace_schema_metadata({"digest": digest}), path, compression="zstd")
     return digest
+
+
+def _in_key_order(rows: pa.Table, table: type[Table]) -> pa.Table:
+    if not _keys_rise(rows, table.key):  # the large tables come sorted, and looking is much quicker than sorting
+        rows = rows.sort_by([(name, "ascending") for name in table.key]).combine_chunks()
+        if not _keys_rise(rows, table.key):
+            raise HessdbError(f"{table.table}: two rows have the same {', '.join(table.key)}, or one has none")
+    return rows
+
+
+def _keys_rise(rows: pa.Table, key: Sequence[str]) -> bool:
+    rises = pa.scalar(False)
+    for name in reversed(key):
+        earlier, later = rows[name][:-1], rows[name][1:]
+        rises = pc.or_(pc.less(earlier, later), pc.and_(pc.equal(earlier, later), rises))
+    return bool(pc.all(rises, skip_nulls=False, min_count=0).as_py())
 
 
 def stored_digest(path: Path) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from hessdb.etl.elements.table import element_table
-from hessdb.etl.snapshot.compounds import compound_tables
+from hessdb.etl.snapshot.compounds import compound_tables, twins_of
 from hessdb.etl.snapshot.corrections import read_corrections
 from hessdb.etl.snapshot.derive import derived_tables
 from hessdb.etl.sources.common import ingest
@@ -38,6 +38,7 @@ def tables_of(tmp_path):
         tables = compound_tables(energies) | {
             "sources": pd.DataFrame(described),
             "energies": energies,
+            "twins": twins_of(energies),
             "fluid_energies": fluids,
             "rejected": rejected,
             "elements": ELEMENTS,

@@ -1,6 +1,7 @@
 """From reported rows to a validated snapshot and its recommended values, on tables of a few rows."""
 
 import random
+from multiprocessing import active_children
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,10 @@ import pytest
 
 from hessdb.database.questions import ask, find_questions
 from hessdb.etl.snapshot.assemble import write_validated
+from hessdb.etl.snapshot.compounds import compound_tables
+from hessdb.etl.snapshot.validation.worker import started_worker
+from hessdb.schema.chemistry.formula import counts_of, key_of
+from hessdb.schema.chemistry.names import name_of
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.schema.tables.parts import write_snapshot
 from hessdb.schema.tables.structures import Structure
@@ -125,17 +130,38 @@ def test_validation_names_every_failure_and_writes_nothing(tables_of, tmp_path):
     tables["compounds"] = tables["compounds"].iloc[[0, 0, 1]].reset_index(drop=True)
     tables["elements"] = tables["elements"].assign(en_pauling=tables["elements"]["en_pauling"] * 10)
     tables["structures"] = pd.DataFrame(columns=list(Structure.model_fields))
-    with pytest.raises(HessdbError) as failure:
-        write_validated(tables, tmp_path / "snapshot", VALIDATE | {"min_rows": {"mp": 4}})
+    tables["sources"].loc[0, ["method", "licence"]] = "guess", None
+    with pytest.raises(HessdbError) as failure, started_worker() as worker:
+        write_validated(tables, tmp_path / "snapshot", VALIDATE | {"min_rows": {"mp": 4}}, worker)
     for expected in (
         "compounds: expected that (formula) is unique",
-        "energies: expected that every formula is in compounds; found 2 rows that break it, such as CaO",
+        "energies: expected that every formula is in compounds; found 2 rows that break it, such as NaCl",
         "elements: expected that en_pauling ranges from 0 to 4",
+        "sources: expected that licence is never empty; found 1 rows that break it, such as ssub",
+        "sources: expected that method is one of experiment, dft",
         "source mp: expected that it has at least 4 valid rows",
         "source ssub: expected that the median ratio of its values to mp's is from 0.6 to 1.6",
     ):
         assert expected in str(failure.value)
     assert not (tmp_path / "snapshot").exists()
+
+
+def test_a_validator_that_dies_passes_nothing(tables_of, tmp_path):
+    with pytest.raises(HessdbError, match="cut short"), started_worker() as worker:
+        active_children()[0].kill()
+        write_validated(tables_of(ssub=SALTS, mp=SALTS), tmp_path / "snapshot", VALIDATE, worker)
+    assert not (tmp_path / "snapshot").exists()
+
+
+def test_names_made_in_bulk_are_those_made_one_by_one():
+    chance = random.Random(0)
+    symbols = ["H", "He", "Hg", "Li", "C", "Cs", "Cl", "N", "Na", "O", "O", "O", "Os", "F", "P", "S", "Se", "As", "U"]
+    amounts = ({symbol: chance.randint(1, 8) for symbol in chance.sample(symbols, 2 + n % 4)} for n in range(5000))
+    keys = [key_of(counts) for counts in amounts if len(counts) > 1]
+    energies = pd.DataFrame({"formula": keys, "source_formula": keys, "source": "mp", "method": "dft"})
+    for key, name, system, n_elements in compound_tables(energies)["compounds"].to_numpy():
+        counts = counts_of(key)
+        assert (name, system, n_elements) == (name_of(key, counts), "-".join(sorted(counts)), len(counts))
 
 
 def test_the_recommendation_is_always_one_sources_value_whatever_their_order(snapshot_of):

@@ -1,0 +1,1 @@
+"""The table checks that a snapshot must pass."""

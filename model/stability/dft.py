@@ -5,6 +5,7 @@ import pandas as pd
 
 from hessdb.model.numerics.arrays import Flags, Floats
 from hessdb.model.stability.hull import Hull
+from hessdb.model.stability.own import decompose_each
 from hessdb.model.stability.rows import products_of, stability_rows
 from hessdb.schema.chemistry.compositions import Compositions, compositions_of, rows_of
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER, NONMETALS
@@ -29,7 +30,7 @@ def _on_own_hull(states: pd.DataFrame) -> pd.DataFrame:
     keys, energies = states["formula"].tolist(), states["energy"].to_numpy()
     compositions = compositions_of(keys)
     failed = failed_calculations(compositions, energies)
-    mixture = Hull(compositions, np.where(failed, np.nan, energies)).decompose(compositions)
+    mixture = decompose_each(compositions, np.where(failed, np.nan, energies))
     distance = energies - mixture.energy
     above, published = (states[name].to_numpy(float, na_value=np.nan) for name in ("published_above", "published"))
     distance = np.where(above > 0, above, np.where(above == 0, np.minimum(distance, 0), distance))

@@ -1,23 +1,30 @@
 """A snapshot and the results fitted to it, loaded into a DuckDB database."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
-from tqdm import tqdm
+from tqdm.contrib.concurrent import thread_map
 
 from hessdb.schema.database import ddl
 from hessdb.schema.database.catalog import TABLES
 from hessdb.schema.plumbing.sql import identifier, literal
 from hessdb.schema.storage.snapshot import Snapshot
 
+TABLES_AT_ONCE = 3
+
 
 def load(database: DuckDBPyConnection, snapshot: Snapshot, results: Sequence[Path], inputs: Mapping[str, str]) -> None:
-    for name, table in tqdm(TABLES.items(), desc="Publishing", unit="table", disable=None, leave=False):
-        database.execute(ddl.create(table))
-        if rows := _stored_rows(name, snapshot, results):
-            database.execute(f"INSERT INTO {name} BY NAME {rows}")
+    database.execute(";\n".join(["BEGIN", *map(ddl.create, TABLES.values()), "COMMIT"]))
+    stored = {name: _stored_rows(name, snapshot, results) for name in TABLES}
+    insertions = [f"INSERT INTO {name} BY NAME {rows}" for name, rows in stored.items() if rows]
+    # DuckDB compresses a table of this size on one thread, so several are loaded at once.
+    insert = partial(_execute_apart, database)
+    thread_map(
+        insert, insertions, max_workers=TABLES_AT_ONCE, desc="Publishing", unit="table", disable=None, leave=False
+    )
     database.append("build_inputs", pd.DataFrame(inputs.items(), columns=["path", "sha256"]))
     _create_macros(database)
 
@@ -38,6 +45,11 @@ def view_of(table: str, snapshot: Snapshot, results: Sequence[Path]) -> str:
 def names_to_load(results: Sequence[Path]) -> set[str]:
     macros = (name.lower() for file in _files_of("macros", results) for name in pd.read_parquet(file)["name"])
     return {*TABLES, *macros}
+
+
+def _execute_apart(database: DuckDBPyConnection, statement: str) -> None:
+    with database.cursor() as connection:
+        connection.execute(statement)
 
 
 def _stored_rows(table: str, snapshot: Snapshot, results: Sequence[Path]) -> str | None:

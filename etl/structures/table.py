@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from hessdb.schema.plumbing.errors import HessdbError
 SHIPPED = Path(__file__).parents[1] / "tables" / "structures.csv"
 SYMMETRY_TOLERANCE_ANGSTROM = 0.01
 FIRST_SHELL = 1.2  # a neighbour is in an atom's first shell up to this multiple of its nearest one's distance
+MOST_PROCESSES = 4  # more would take longer to start than they save
 CELL_COLUMNS = ("a_angstrom", "b_angstrom", "c_angstrom", "alpha_degree", "beta_degree", "gamma_degree")
 
 spglib.error.OLD_ERROR_HANDLING = False  # raise on failure, instead of returning None
@@ -33,15 +36,18 @@ def read_structures(folder: Path) -> pd.DataFrame:
 
 
 def shipped_rows() -> list[dict]:
-    return [
-        {
-            "structure_id": material_id,
-            "origin": "faber-2015",
-            "e_above_hull_ev_atom": e_above_hull,
-            **structure_features(Structure(**json.loads(cell))),
-        }
-        for material_id, e_above_hull, cell in pd.read_csv(SHIPPED).itertuples(index=False)
-    ]
+    # spglib takes seconds over them all, and threads would only wait for each other.
+    with ProcessPoolExecutor(min(MOST_PROCESSES, os.cpu_count() or 1)) as pool:
+        return list(pool.map(_shipped_row, pd.read_csv(SHIPPED).to_dict("records"), chunksize=16))
+
+
+def _shipped_row(shipped: dict) -> dict:
+    return {
+        "structure_id": shipped["material_id"],
+        "origin": "faber-2015",
+        "e_above_hull_ev_atom": shipped["e_above_hull_ev_atom"],
+        **structure_features(Structure(**json.loads(shipped["cell"]))),
+    }
 
 
 def cif_rows(folder: Path) -> list[dict]:

@@ -10,7 +10,7 @@ from pymatgen.core.molecule_structure_comparator import CovalentRadius
 
 from hessdb.etl.rows.standardise import row_errors
 from hessdb.etl.spreadsheets.numerals import is_number
-from hessdb.etl.spreadsheets.tables import Table, naming, read_sheets, tables_in
+from hessdb.etl.spreadsheets.tables import SheetTable, naming, read_sheets, tables_in
 from hessdb.etl.spreadsheets.tabular import plain_name
 from hessdb.schema.chemistry.periodic import SYMBOLS
 from hessdb.schema.plumbing.errors import HessdbError
@@ -64,7 +64,7 @@ def _is_header(names: list[str]) -> bool:
     return len(names) > 1 and any(_COLUMN_OF_NAME.get(plain_name(name)) == "symbol" for name in names)
 
 
-def _named_columns(table: Table) -> dict[str, int]:
+def _named_columns(table: SheetTable) -> dict[str, int]:
     """Remarks are left out. Numbers under an unknown name are refused, since the name may be misspelled."""
     columns = {}
     for place, name in enumerate(table.names):

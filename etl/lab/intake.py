@@ -13,6 +13,7 @@ from hessdb.etl.lab.files import LabFile, lab_files, read_lab_file
 from hessdb.etl.lab.net import judge
 from hessdb.etl.lab.oxides import check_oxides, oxide_sums
 from hessdb.etl.rows.standardise import first_reason, parse_compounds
+from hessdb.schema.chemistry.formula import BINARY
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.schema.storage.table import ENERGY_LIMIT_EV_ATOM
 from hessdb.schema.tables.energies import Energy, Rejected
@@ -95,7 +96,7 @@ def _lab_values(verdict: Judged, recommended: pd.DataFrame) -> pd.DataFrame:
     energy, uncertainty = given["formation_energy_ev_atom"], given["uncertainty_ev_atom"]
     if choices.basis != "oxides":
         # A binary oxide that is its own reference has nothing to derive.
-        sums = sums.where(~rows["formula"].astype("str").str.fullmatch("(?:[A-Z][a-z]?[0-9]*){2}"), axis=0)
+        sums = sums.where(~rows["formula"].astype("str").str.fullmatch(BINARY), axis=0)
         energy, uncertainty = energy - sums["oxides_ev_atom"], np.hypot(uncertainty, sums["uncertainty"])
     return rows.join(sums).assign(
         atoms=parse_compounds(rows["source_formula"], typed=False)["atoms"],

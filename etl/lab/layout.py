@@ -7,7 +7,7 @@ from hessdb.etl.lab.names import read_name
 from hessdb.etl.lab.roles import Roles, assign_roles
 from hessdb.etl.lab.units import UNIT_IN_CELL, unit_of_row
 from hessdb.etl.lab.wording import OPTIONS, USUAL, Facts, conflicts, facts_in, objection_to
-from hessdb.etl.spreadsheets.tables import Table
+from hessdb.etl.spreadsheets.tables import SheetTable
 from hessdb.etl.spreadsheets.tabular import plain_name
 from hessdb.schema.plumbing.errors import HessdbError
 
@@ -15,7 +15,7 @@ _SCALES = {"K": r"\b(k|kelvin)\b", "C": r"\b(o?c|degc|celsius)\b", "F": r"\b(f|f
 _POWER_OF_TEN = r"(?<![0-9.])10(?:00\b(?! ?[K°C])| ?[\^*⁻²³⁶]|-?[36]\b)|1[eE]-?[36]"
 
 
-def decide_layout(table: Table, line: int, remarks: list[str], choices: Choices, is_only_table: bool) -> Layout:
+def decide_layout(table: SheetTable, line: int, remarks: list[str], choices: Choices, is_only_table: bool) -> Layout:
     """`remarks` are the title and the footnotes. They never set anything, but must not contradict what is assumed."""
     options = {topic: getattr(choices, topic) for topic in ("method", "basis", "sigma", "temperature")}
     chosen = {topic: str(option) for topic, option in options.items() if option is not None}
@@ -68,7 +68,7 @@ def check_one_functional(labels: set[str]) -> None:
         raise HessdbError(f"it mixes {' and '.join(sorted(functionals))}; keep a file for each functional")
 
 
-def _stated(table: Table, roles: Roles, chosen: Facts, is_chosen: bool) -> Facts:
+def _stated(table: SheetTable, roles: Roles, chosen: Facts, is_chosen: bool) -> Facts:
     """What the options and the names of the value and its uncertainty say."""
     name = table.names[roles["value"][0]]
     named = read_name(name).facts
@@ -91,7 +91,7 @@ def _stated(table: Table, roles: Roles, chosen: Facts, is_chosen: bool) -> Facts
     return stated | {"quantity": "enthalpy"} if is_chosen else stated
 
 
-def _temperature_unit(table: Table, roles: Roles, choices: Choices) -> str | None:
+def _temperature_unit(table: SheetTable, roles: Roles, choices: Choices) -> str | None:
     for place in roles.get("temperature", []):
         name, cells = table.names[place], table.cells[place]
         scale = next(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from hessdb.etl.rows.standardise import parse_compounds
 from hessdb.schema.chemistry.compositions import compositions_of
+from hessdb.schema.chemistry.formula import BINARY
 from hessdb.schema.chemistry.periodic import N_Z, SYMBOLS
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.chemistry.units import JOULES_IN_CALORIE
@@ -89,13 +90,14 @@ def _bounds(formulas: pd.Series, known: pd.DataFrame) -> pd.DataFrame:
 
     The mixture pairs the most electronegative element with each other one, as far as there is enough of it.
     """
-    is_binary = known["twin"].str.fullmatch("(?:[A-Z][a-z]?[0-9]*){2}")
+    is_binary = known["twin"].str.fullmatch(BINARY)
     # A measurement if there is one, and otherwise the most cautious calculation; then the lowest of each pair.
     binaries = known[is_binary].sort_values(["known_method", "known_ev_atom"], ascending=False).drop_duplicates("twin")
+    # HF, with no energy, keeps the arrays two wide where no binary is known.
     pairs, energies = compositions_of(["HF", *binaries["twin"]]), [np.nan, *binaries["known_ev_atom"]]
     energy, anion_share = np.full((N_Z, N_Z), np.nan), np.zeros((N_Z, N_Z))
     shares = pairs.fraction[:, 1]
-    for place in np.argsort(np.nan_to_num(energies, nan=np.inf))[::-1]:
+    for place in np.argsort(np.nan_to_num(energies, nan=np.inf))[::-1]:  # the lowest is written last
         cation, anion = pairs.z[place]
         energy[cation, anion], anion_share[cation, anion] = energies[place], shares[place]
 

@@ -9,7 +9,7 @@ from hessdb.etl.lab.choices import Choices, Layout
 from hessdb.etl.lab.names import read_name
 from hessdb.etl.lab.wording import USUAL, Facts, facts_in, heeded, objection_to
 from hessdb.etl.spreadsheets.grid import texts_of, where
-from hessdb.etl.spreadsheets.tables import Table
+from hessdb.etl.spreadsheets.tables import SheetTable
 from hessdb.schema.chemistry.phases import state_of
 
 # What is listened for in each role's cells. A citation's words are mostly about other things.
@@ -23,7 +23,7 @@ _TOPICS = {
 }
 
 
-def objections(table: Table, layout: Layout, asides: pd.DataFrame, choices: Choices) -> Iterator[pd.Series]:
+def objections(table: SheetTable, layout: Layout, asides: pd.DataFrame, choices: Choices) -> Iterator[pd.Series]:
     """Reasons to reject rows, by line."""
     held = USUAL | layout.facts
     yield _under_headings(asides, layout, held, choices.ignore).reindex(table.cells.index, method="ffill")
@@ -39,7 +39,7 @@ def objections(table: Table, layout: Layout, asides: pd.DataFrame, choices: Choi
             yield _in_column(table.cells[place], table.names[place], role, heard, choices)
 
 
-def rows_marked_by(footnote: str, table: Table) -> pd.Series:
+def rows_marked_by(footnote: str, table: SheetTable) -> pd.Series:
     """The rows that bear its sign. If the header does, or no row, it is about the whole table."""
     sign = re.match("[*†‡§ᵃᵇᶜᵈ]+", footnote)
     if not sign or any(sign[0] in name for name in table.names):

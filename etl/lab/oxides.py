@@ -106,8 +106,9 @@ def _oxide(text: str, recommended: pd.DataFrame) -> Oxide:
 
 def _through(oxides: tuple[Oxide, ...], compositions: Compositions) -> pd.DataFrame:
     """Each composition as a sum of these oxides, one for each cation."""
-    by_z = np.full((3, N_Z), np.nan)
-    by_z[:, [0, _O]] = [[0, -1], [0, 0], [0, 0]]  # padding counts for nothing, and the compound's oxygen against
+    by_z = np.full((3, N_Z), np.nan)  # oxygen, energy and uncertainty
+    by_z[:, 0] = 0  # padding counts for nothing
+    by_z[:, _O] = -1, 0, 0  # and the compound's own oxygen against that of the oxides
     texts = [""] * N_Z
     for oxide in oxides:
         by_z[:, oxide.z], texts[oxide.z] = (oxide.oxygen, oxide.ev, oxide.uncertainty_ev), f"; {oxide.text}"

@@ -12,7 +12,7 @@ from hessdb.etl.lab.objections import rows_marked_by
 from hessdb.etl.lab.rows import reported_rows
 from hessdb.etl.rows.standardise import parse_compounds
 from hessdb.etl.spreadsheets.grid import SEPARATORS, Grid, texts_of, where
-from hessdb.etl.spreadsheets.tables import Table, has_numbers, naming, read_sheets
+from hessdb.etl.spreadsheets.tables import SheetTable, has_numbers, naming, read_sheets
 from hessdb.schema.plumbing.errors import HessdbError
 
 
@@ -24,7 +24,7 @@ class Reported(NamedTuple):
 
 class _Found(NamedTuple):
     line: int  # of the header
-    table: Table  # only its data
+    table: SheetTable  # only its data
     asides: pd.DataFrame  # the other lines under the header
     remarks: list[str]  # the title and the footnotes that bear on all of it
 
@@ -44,7 +44,7 @@ def read_spreadsheet(path: Path, choices: Choices) -> Reported:
                 )
         except HessdbError as refusal:
             refusals.append(refusal)
-            rows.append(_refused(table, f"{refusal}" + ", or choose sheets with --sheet" * (len(grids) > 1)))
+            rows.append(_refused(table, f"{refusal}, or choose sheets with --sheet" if grids[1:] else str(refusal)))
         else:
             layouts.append(layout)
             rows.append(reported_rows(table, layout, asides, choices))
@@ -78,7 +78,7 @@ def place_of(sheet: str, line: int) -> str:
     return f"sheet {sheet!r}, row {line}" if sheet else f"line {line}"
 
 
-def _is_remark(table: Table) -> pd.Series:
+def _is_remark(table: SheetTable) -> pd.Series:
     """Prose, as opposed to a measurement whose formula or value is wrong: it has neither a number nor a formula."""
     has_number = where(table.cells, lambda texts: texts.str.match("[^0-9A-Za-z]*[0-9]")).any(axis=1)
     is_lone = where(table.cells, lambda texts: texts != "").sum(axis=1) == 1
@@ -93,7 +93,7 @@ def _is_formula(texts: pd.Series) -> pd.Series:
     return parse_compounds(texts, typed=False)["key"].notna() & ~texts.str.match("At ")  # At 1000 K is no astatide
 
 
-def _refused(table: Table, reason: str) -> pd.DataFrame:
-    raw = table.text_of(pd.Series(True, table.cells.index))
+def _refused(table: SheetTable, reason: str) -> pd.DataFrame:
+    raw = table.text_of()
     unread = {"source_formula": "", "source_value": float("nan"), "source_unit": ""}
     return pd.DataFrame({"source_part": table.sheet, "source_row": raw.index, "raw": raw, "reason": reason} | unread)

@@ -59,5 +59,5 @@ def _described(layout: Layout) -> Iterator[str]:
     facts = layout.facts
     unit = f"in {facts['unit']}" if "unit" in facts else "in each row's own unit"
     kelvin = f", at {facts['temperature']} K unless a row says otherwise" if "temperature" in facts else ""
-    sign = ", with the sign reversed" * layout.is_negated
+    sign = ", with the sign reversed" if layout.is_negated else ""
     yield f"Values are {_METHODS[facts['method']]}, from the {facts['basis']}, {unit}{kelvin}{sign}"

@@ -7,7 +7,7 @@ from hessdb.etl.lab.names import NAMES, Name, read_name
 from hessdb.etl.lab.wording import PREPARATION, USUAL, Facts, conflicts, folded
 from hessdb.etl.rows.standardise import parse_compounds
 from hessdb.etl.spreadsheets.numerals import is_missing, is_number
-from hessdb.etl.spreadsheets.tables import Table
+from hessdb.etl.spreadsheets.tables import SheetTable
 from hessdb.etl.spreadsheets.tabular import plain_name
 from hessdb.schema.chemistry.periodic import SYMBOLS
 from hessdb.schema.plumbing.errors import HessdbError
@@ -20,7 +20,7 @@ _COMPARISONS = r"\b(lit\w*|ref\w*|janaf|nist|codata|diff\w*|dev\w*|resid\w*)\b"
 _TEMPERATURE_LIKE = r"temp|^t\b|(^|[(\[/ ])(k|° ?c|kelvin)\W*$"
 
 
-def assign_roles(table: Table, choices: Choices, wanted: Facts) -> Roles:
+def assign_roles(table: SheetTable, choices: Choices, wanted: Facts) -> Roles:
     """`wanted` is the kind of value to look for. Columns that are left over get the role `note`."""
     columns = _Columns(table, choices)
     columns.take("formula", columns.formulas())
@@ -52,7 +52,7 @@ def places_of(column: str, names: list[str]) -> list[int]:
 class _Columns:
     """A table's columns, as they are given their roles."""
 
-    def __init__(self, table: Table, choices: Choices) -> None:
+    def __init__(self, table: SheetTable, choices: Choices) -> None:
         self.texts, self.names = table.names, [read_name(name) for name in table.names]
         self.cells = {place: cells[~is_missing(cells)] for place, cells in table.cells[:_SAMPLE_ROWS].items()}
         self.roles: Roles = {}

@@ -5,27 +5,21 @@ import pandas as pd
 from hessdb.etl.lab.choices import Choices, Layout
 from hessdb.etl.lab.objections import objections
 from hessdb.etl.lab.units import UNIT_IN_CELL, uncertainty_factor, unit_of_row
-from hessdb.etl.rows.standardise import first_reason, parse_compounds, parse_each
+from hessdb.etl.rows.standardise import first_reason, parse_each
 from hessdb.etl.spreadsheets.numerals import is_missing, read_numbers
-from hessdb.etl.spreadsheets.tables import Table
+from hessdb.etl.spreadsheets.tables import SheetTable
 from hessdb.schema.chemistry.conditions import STANDARD_K, ZERO_CELSIUS_K, is_off_standard
-from hessdb.schema.chemistry.units import parse_unit
 from hessdb.schema.plumbing.errors import HessdbError
-from hessdb.schema.storage.table import ENERGY_LIMIT_EV_ATOM
 
 STORED_SIGMAS = 2  # an uncertainty is stored as the half-width of a 95% interval
-_ROUNDED_PERCENT = (98, 102)
 _DITTO = r'(?i)[〃″”“"]|\'\'|,,|ditto|do\.|idem|ibid\.?|same( as above)?'
 _SCALE_IN_CELL = "(?i) *(?:[°º]|deg)? *([KCF])$"
 
 
-def reported_rows(table: Table, layout: Layout, asides: pd.DataFrame, choices: Choices) -> pd.DataFrame:
+def reported_rows(table: SheetTable, layout: Layout, asides: pd.DataFrame, choices: Choices) -> pd.DataFrame:
     """`asides` are the lines among and below the rows that are no data."""
-    repeated = {place: cells.mask(cells.str.fullmatch(_DITTO)) for place, cells in table.cells.items()}
-    raw, misfits = table.text_of(pd.Series(True, table.cells.index)), table.misfits()
-    table = table._replace(
-        cells=pd.DataFrame({p: c.ffill().fillna("") if c.hasnans else c for p, c in repeated.items()})
-    )
+    raw, misfits = table.text_of(), table.misfits()
+    table = table._replace(cells=pd.DataFrame({place: _without_dittos(cells) for place, cells in table.cells.items()}))
     _check_commas(table, layout.roles["value"][0], misfits.dropna().index)
     formulas, energies = _cells(table, layout, "formula"), _energies(table, layout, choices)
     kelvin, bad_kelvin = _temperatures(table, layout)
@@ -39,13 +33,16 @@ def reported_rows(table: Table, layout: Layout, asides: pd.DataFrame, choices: C
         phase=_cells(table, layout, "phase").replace("", None),
         reference=_cells(table, layout, "reference").replace("", None),
         raw=raw,
-        reason=first_reason(
-            misfits, *doubts, no_formula, energies["reason"], bad_kelvin, _in_percent(formulas, energies)
-        ),
+        reason=first_reason(misfits, *doubts, no_formula, energies["reason"], bad_kelvin),
     )
 
 
-def _cells(table: Table, layout: Layout, role: str) -> pd.Series:
+def _without_dittos(cells: pd.Series) -> pd.Series:
+    is_ditto = cells.str.fullmatch(_DITTO)
+    return cells.mask(is_ditto).ffill().fillna("") if is_ditto.any() else cells
+
+
+def _cells(table: SheetTable, layout: Layout, role: str) -> pd.Series:
     """The text of a role's columns, joined."""
     text = pd.Series("", table.cells.index, dtype="str")
     for place in layout.roles.get(role, []):
@@ -54,7 +51,7 @@ def _cells(table: Table, layout: Layout, role: str) -> pd.Series:
     return text
 
 
-def _numbers(table: Table, layout: Layout, role: str, cells: pd.Series, small: bool = False) -> pd.DataFrame:
+def _numbers(table: SheetTable, layout: Layout, role: str, cells: pd.Series, small: bool = False) -> pd.DataFrame:
     """The `value` and `uncertainty` in each of a role's cells, or the `reason` why there is none."""
     is_stored = table.format_of(layout.roles.get(role, [-1])[0]) != ""
     numbers = read_numbers(cells, layout.decimal, small=small, is_stored=is_stored)
@@ -62,7 +59,7 @@ def _numbers(table: Table, layout: Layout, role: str, cells: pd.Series, small: b
     return numbers.assign(reason=f"the {role} '" + unread[~is_missing(unread)] + "' is not a number")
 
 
-def _energies(table: Table, layout: Layout, choices: Choices) -> pd.DataFrame:
+def _energies(table: SheetTable, layout: Layout, choices: Choices) -> pd.DataFrame:
     values, spreads, units = (_cells(table, layout, role) for role in ("value", "uncertainty", "unit"))
     if "unit" not in layout.facts and (has_unit := values.str.match(UNIT_IN_CELL)).any():
         units = units.mask(has_unit, values.str.replace(UNIT_IN_CELL, r"\2", regex=True))
@@ -93,7 +90,7 @@ def _energies(table: Table, layout: Layout, choices: Choices) -> pd.DataFrame:
     )
 
 
-def _temperatures(table: Table, layout: Layout) -> tuple[pd.Series, pd.Series]:
+def _temperatures(table: SheetTable, layout: Layout) -> tuple[pd.Series, pd.Series]:
     """Each row's kelvin, and why it has none that can be trusted."""
     cells = _cells(table, layout, "temperature")
     cells = cells.mask(cells.str.fullmatch(r"(?i)r\.?t\.?|room.*|ambient"), f"{STANDARD_K} K")
@@ -108,17 +105,7 @@ def _temperatures(table: Table, layout: Layout) -> tuple[pd.Series, pd.Series]:
     return kelvin, first_reason(read["reason"], gaps)
 
 
-def _in_percent(formulas: pd.Series, energies: pd.DataFrame) -> pd.Series:
-    """`standardise` knows a formula in percent by its total of 100, which a rounded Cu33Zr66 only comes near."""
-    units = parse_each(energies["source_unit"], parse_unit, ["ev", "per_atom"])
-    could_be_per_atom = (energies["source_value"] * units["ev"].astype(float)).abs() <= ENERGY_LIMIT_EV_ATOM
-    suspects = formulas[could_be_per_atom & units["per_atom"].eq(False) & formulas.str.contains("[0-9]{2}")]
-    is_percent = parse_compounds(suspects, typed=False)["atoms"].between(*_ROUNDED_PERCENT)
-    reason = "the formula is in percent, so the value may be per mole of atoms; give --unit kJ/mol-atom or the like"
-    return pd.Series(reason, suspects.index[is_percent], dtype="str")
-
-
-def _check_commas(table: Table, value: int, too_long: pd.Index) -> None:
+def _check_commas(table: SheetTable, value: int, too_long: pd.Index) -> None:
     """If one row shows that commas split the numbers, the rows that happen to fit are wrong too."""
     if table.separator == "," and len(too_long):
         pairs = table.cells.loc[too_long, value] + "," + table.cells.loc[too_long, value + 1]

@@ -127,8 +127,8 @@ def _roles_of(cells: pd.DataFrame, rows: pd.DataFrame) -> dict[str, list[str]]:
         }
         for role in (role for role in holds if holds[role] and (texts != "").any()):
             if role in ("formula", "reference", "unit", "phase") or numbers.notna().any():
-                roles[role] = [*roles.get(role, []), str(place + 1)][: None if role == "phase" else 1]
-    return roles
+                roles.setdefault(role, []).append(str(place + 1))
+    return {role: columns if role == "phase" else columns[:1] for role, columns in roles.items()}
 
 
 def _n_changed(old: pd.DataFrame, new: pd.DataFrame) -> int:

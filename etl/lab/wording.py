@@ -125,4 +125,5 @@ def conflicts(said: Facts, held: Facts) -> list[str]:
 
 def _kelvin(match: re.Match[str]) -> float:
     degrees = re.sub(",(?=[0-9]{3})", "", match[1] or match[3]).replace(",", ".", 1).replace(",", "")
-    return round(float(degrees) + ZERO_CELSIUS_K * (match[2] or "").endswith("c"), 6)
+    is_celsius = (match[2] or "").endswith("c")
+    return round(float(degrees) + (ZERO_CELSIUS_K if is_celsius else 0), 6)

@@ -12,16 +12,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
-from hessdb.schema.chemistry.formula import parse_formula
+from hessdb.schema.chemistry.formula import HYDROGEN, parse_formula
 from hessdb.schema.chemistry.molecules import molecule_of
 from hessdb.schema.chemistry.phases import names_hydrate, state_of
 from hessdb.schema.chemistry.plain_formulas import plain_keys
 from hessdb.schema.chemistry.typos import MAY_HOLD_A_TYPO, likely_typo
 from hessdb.schema.chemistry.units import parse_unit
 from hessdb.schema.plumbing.errors import HessdbError
-from hessdb.schema.storage.parquet import to_arrow
+from hessdb.schema.storage.parquet import conformed, to_arrow
 from hessdb.schema.storage.table import ENERGY_LIMIT_EV_ATOM, Table
 from hessdb.schema.tables.energies import Energy, FluidEnergy, Rejected
+
+ROUNDED_PERCENT = (98, 102)  # what the counts of a formula such as Cu33Zr66 add up to
+IN_PERCENT = "the formula is in percent, so the value may be per mole of atoms; give --unit kJ/mol-atom or the like"
+NEVER_VAGUE_EV_ATOM = 0.5  # a smaller error bar may well exceed a value near zero
 
 
 class Rows(NamedTuple):
@@ -61,8 +65,8 @@ def standardise(reported: pd.DataFrame, source: str, method: str, *, typed: bool
     quoted = refused["source_formula"].map(str) + ", " + refused["source_value"].map(str) if len(refused) else ""
     rejected = refused.assign(reason=reason.dropna(), raw=refused["raw"].astype("str").fillna(quoted))
     return Rows(
-        to_arrow(energies[reason[energies.index].isna()], Energy).to_pandas(),
-        to_arrow(rejected[list(Rejected.model_fields)], Rejected).to_pandas(),
+        conformed(energies[reason[energies.index].isna()], Energy),
+        conformed(rejected[list(Rejected.model_fields)], Rejected),
     )
 
 
@@ -72,7 +76,7 @@ def standardise_fluids(reported: pd.DataFrame, source: str) -> Rows:
     place = ["source_part", "source_row"]
     energies = energies.merge(reported[[*place, "state"]], on=place)
     molecules = [molecule_of(parse_formula(text, typed=False).amounts) for text in energies["source_formula"]]
-    return Rows(to_arrow(energies.assign(formula=molecules), FluidEnergy).to_pandas(), rejected)
+    return Rows(conformed(energies.assign(formula=molecules), FluidEnergy), rejected)
 
 
 def first_reason(first: pd.Series, *others: pd.Series) -> pd.Series:
@@ -105,12 +109,13 @@ def _objection(name: str, error: Any) -> str:
 def _misreadings(rows: pd.DataFrame, atoms: pd.Series, units: pd.DataFrame) -> Iterator[pd.Series]:
     """Valid rows that may well mean something else."""
     could_be_per_atom = (rows["source_value"] * units["ev"].astype(float)).abs() <= ENERGY_LIMIT_EV_ATOM
-    is_percent = atoms.round(6).isin([100, 1000]) & units["per_atom"].eq(False) & could_be_per_atom
+    totals_a_whole = atoms.between(*ROUNDED_PERCENT) | (atoms.round(6) == 1000)
+    is_percent = totals_a_whole & units["per_atom"].eq(False) & could_be_per_atom
     is_hydrate = parse_each(rows["phase"], lambda label: (names_hydrate(label),), ["is"])["is"].astype(bool)
-    lacks_water = is_hydrate & ~rows["formula"].astype("str").str.contains("H(?:[^a-z]|$)")
-    is_vague = rows["uncertainty_ev_atom"] > rows["formation_energy_ev_atom"].abs().clip(lower=0.5)
+    lacks_water = is_hydrate & ~rows["formula"].astype("str").str.contains(HYDROGEN)
+    is_vague = rows["uncertainty_ev_atom"] > rows["formation_energy_ev_atom"].abs().clip(lower=NEVER_VAGUE_EV_ATOM)
     for reason, where in {
-        "the formula is in percent, so the value may be per mole of atoms; use a unit such as kJ/mol-atom": is_percent,
+        IN_PERCENT: is_percent,
         "the phase is a hydrate, but the formula has no water": lacks_water,
         "the uncertainty is larger than the value; has a comma split a number in two?": is_vague,
     }.items():

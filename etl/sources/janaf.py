@@ -15,6 +15,7 @@ from hessdb.etl.sources.common.reading import Reading
 from hessdb.etl.sources.common.references import cite
 from hessdb.etl.sources.common.substances import State, Substance, lowest_isomers, number, rows_of
 from hessdb.schema.chemistry.conditions import HIGHEST_K, STANDARD_K
+from hessdb.schema.chemistry.curves import SHORTEST_STEP_K
 
 STATES: dict[str, State] = {"g": "gas", "l": "liquid", "l,g": "liquid", "fl": "liquid"}
 # The reference states that never change, and so have no other table.
@@ -27,7 +28,6 @@ REFUSED_STATES = {
     "fl": "a table of water under high pressure",
 }
 MISPRINT_J_MOL_K = 0.05  # how far S - H/T may lie from the table's own Gibbs function: many times its rounding
-SHORTEST_STEP_K = 5  # over less, the rounding of H hides the heat capacity
 HEAT_TOLERANCE = 0.03  # how far the area under a straight piece of Cp may lie from the table's own step in H
 
 

@@ -82,7 +82,8 @@ def _find_separator(text: str) -> str:
     spaced = [line for line in lines if re.match(r" *[^\t;|,\s]+( +[^\t;|,\s]+)*? +[-−–+]?[0-9][0-9.,eE+-]*\s", line)]
     n_delimited = sum(bool(re.search("[\t;|,]", line)) for line in lines if line not in spaced)
     sample = re.sub(r"\([^()\n]*\)", "", "".join(lines))  # a comma between brackets separates nothing
-    dialect = Sniffer().sniff(sample, delimiters="\t;|," + " " * (0 < len(spaced) >= n_delimited))
+    may_be_spaces = spaced and len(spaced) >= n_delimited
+    dialect = Sniffer().sniff(sample, delimiters="\t;|, " if may_be_spaces else "\t;|,")
     separator = (dialect and dialect.delimiter) or ""
     is_aligned = separator == " " and all(re.match(r"\s*\S+  ", line) for line in spaced)
     return "  " if is_aligned else separator

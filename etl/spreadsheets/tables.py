@@ -24,7 +24,7 @@ _ASIDE = (
 HEADER_SEARCH_ROWS = 30
 
 
-class Table(NamedTuple):
+class SheetTable(NamedTuple):
     sheet: str
     separator: str
     names: list[str]  # of the header's cells, some perhaps empty
@@ -48,7 +48,7 @@ class Table(NamedTuple):
             raise HessdbError(f"{where} is not a finite number")
         return values
 
-    def text_of(self, rows: pd.Series) -> pd.Series:
+    def text_of(self, rows: pd.Series | slice = slice(None)) -> pd.Series:
         columns = (pa.array(column, pa.large_string()) for _, column in self.cells[rows].items())
         separator = self.separator if self.separator.strip() else " | "
         joined = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
@@ -100,7 +100,7 @@ def has_numbers(cells: pd.DataFrame) -> pd.Series:
     return where(cells, lambda texts: texts.str.fullmatch(r"[-−–+]? ?[0-9][-+/0-9.,eE ±()*]*")).any(axis=1)
 
 
-def find_tables(grid: Grid, is_header: Callable[[list[str]], bool]) -> dict[int, Table]:
+def find_tables(grid: Grid, is_header: Callable[[list[str]], bool]) -> dict[int, SheetTable]:
     """A table under each line that `is_header` accepts."""
 
     def headers_among(rows: pd.DataFrame) -> dict[int, list[str]]:
@@ -111,12 +111,12 @@ def find_tables(grid: Grid, is_header: Callable[[list[str]], bool]) -> dict[int,
     headers = headers_among(grid.cells[~has_numbers(grid.cells)])
     headers = headers or dict(list(headers_among(grid.cells[:HEADER_SEARCH_ROWS]).items())[:1])
     return {
-        line: Table(grid.sheet, grid.separator, headers[line], grid.cells.loc[line + 1 : end - 1], grid.formats)
+        line: SheetTable(grid.sheet, grid.separator, headers[line], grid.cells.loc[line + 1 : end - 1], grid.formats)
         for line, end in pairwise([*headers, grid.cells.index[-1] + 1])
     }
 
 
-def tables_in(grids: list[Grid], is_header: Callable[[list[str]], bool]) -> list[Table]:
+def tables_in(grids: list[Grid], is_header: Callable[[list[str]], bool]) -> list[SheetTable]:
     return [table for grid in grids for table in find_tables(grid, is_header).values()]
 
 

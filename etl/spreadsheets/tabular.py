@@ -10,7 +10,7 @@ import pandas as pd
 
 from hessdb.etl.spreadsheets.grid import Grid, where
 from hessdb.etl.spreadsheets.numerals import Mark, is_missing, is_number
-from hessdb.etl.spreadsheets.tables import HEADER_SEARCH_ROWS, Table, naming, read_sheets, tables_in
+from hessdb.etl.spreadsheets.tables import HEADER_SEARCH_ROWS, SheetTable, naming, read_sheets, tables_in
 from hessdb.schema.chemistry.periodic import SYMBOLS
 from hessdb.schema.plumbing.errors import HessdbError
 
@@ -72,7 +72,8 @@ def read_numeric_table(
         cells = table.cells.iloc[:, : len(names)].set_axis(names, axis=1)
         has_units = not is_numeric.iloc[0].any() and not is_missing(cells[target]).iloc[0]
         units = {name: unit.strip("()[]") for name, unit in cells.iloc[0].items() if unit and has_units}
-        skipped = [f"line {line}: {text}" for line, text in table.text_of(is_skipped).items()][has_units:]
+        skipped = [f"line {line}: {text}" for line, text in table.text_of(is_skipped).items()]
+        skipped = skipped[1:] if has_units else skipped
 
         cells, is_numeric = cells[~is_skipped], is_numeric[~is_skipped].set_axis(names, axis=1)
         is_mostly = 2 * is_numeric.sum() > (~where(cells, is_missing)).sum()
@@ -104,7 +105,7 @@ def heads_formulas(row: list[str]) -> bool:
     return not (is_vague and any(re.fullmatch(_COMPOUND, cell) for cell in row))
 
 
-def _only(tables: list[Table], grids: list[Grid], column: str) -> Table:
+def _only(tables: list[SheetTable], grids: list[Grid], column: str) -> SheetTable:
     """The one table, joined up where its header is repeated."""
     if not tables:
         fullest = max(grids[0].cells[:HEADER_SEARCH_ROWS].to_numpy().tolist(), key=lambda row: sum(map(bool, row)))

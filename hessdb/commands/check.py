@@ -105,9 +105,10 @@ def review(args: Namespace, stored: Choices, name: str) -> Judged:
 
 def counts_of(verdict: Judged) -> str:
     n_held = int(verdict.rows["is_quarantined"].sum())
-    advice = ". If a quarantined value is right, vouch for it with `hessdb add FILE --confirm FORMULA`" * bool(n_held)
+    advice = "If a quarantined value is right, vouch for it with `hessdb add FILE --confirm FORMULA`"
     n_used, n_rejected = len(verdict.rows) - n_held, len(verdict.rejected)
-    return f"{n_used:,} rows to use, {n_held:,} quarantined, {n_rejected:,} rejected{advice}"
+    counts = f"{n_used:,} rows to use, {n_held:,} quarantined, {n_rejected:,} rejected"
+    return f"{counts}. {advice}" if n_held else counts
 
 
 def _chosen(args: Namespace, stored: Choices) -> Choices:

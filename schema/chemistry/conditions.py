@@ -11,9 +11,8 @@ ZERO_CELSIUS_K = 273.15
 REFERENCE_STATES = {"P": "white phosphorus", "S": "orthorhombic sulfur", "Sn": "white tin", "C": "graphite"}
 RED_PHOSPHORUS_KJ_MOL = -17.46  # form V, from white (JANAF)
 
-REFERENCE_DFT = (
-    "mp"  # where DFT sources differ, this one sets the scale, since its corrections are fitted to experiment
-)
+# Where DFT sources differ, this one sets the scale, since its corrections are fitted to experiment.
+REFERENCE_DFT = "mp"
 
 
 def is_off_standard(kelvin: Any) -> Any:

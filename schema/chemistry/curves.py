@@ -21,6 +21,7 @@ Floats = NDArray[np.float64]
 FROM, TO, ENTHALPY, ENTROPY, HEAT_CAPACITY, SLOPE = range(6)  # a step's columns; the values are those at its start
 SAME_K = 0.2  # so that 298 is 298.15, and tables that meet at a rounded temperature do meet
 SEARCH_STEP_K = 20  # over this, the gap between two Gibbs energies is straight to within a joule
+SHORTEST_STEP_K = 5  # over less, the rounding of H hides the heat capacity
 JOIN_J = 100  # fits that end and start at one transition miss each other by less
 
 

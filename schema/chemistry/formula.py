@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
@@ -15,6 +16,9 @@ Amounts = dict[str, int | Fraction]
 
 MAX_LENGTH = 200
 MAX_KEY_COUNT = 10**9
+# Patterns for columns of keys.
+BINARY = "(?:[A-Z][a-z]?[0-9]*){2}"
+HYDROGEN = "H(?:[^a-z]|$)"
 
 _RANK = {symbol: rank for rank, symbol in enumerate(BY_ELECTRONEGATIVITY)}
 _PLAIN = re.compile(r"(?:[A-Z][a-z]?(?:[1-9][0-9]*)?)+")
@@ -68,6 +72,12 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
     if typed and (doubt := likely_typo(body)):
         raise FormulaError(f"cannot read the formula {text!r}: {doubt}")
     return Formula(key, amounts, phase)
+
+
+@lru_cache(2**14)
+def atoms_in(name: str) -> float:
+    """Of a formula that is known to be sound, as it is written: Li2O2 has four."""
+    return parse_formula(name, typed=False).atoms
 
 
 def key_of(amounts: Mapping[str, int | Fraction]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from hessdb.schema.chemistry.formula import counts_of, parse_formula
+from hessdb.schema.chemistry.formula import HYDROGEN, counts_of, parse_formula
 from hessdb.schema.chemistry.molecules import molecule_of
 from hessdb.schema.chemistry.periodic import BY_IUPAC, NONMETALS
 
@@ -18,7 +18,7 @@ _BY_CUSTOM = {
     NH4HCO3 NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH C2H5OH HCOOH UO2(NO3)2""".split()  # noqa: SIM905
 }
 # True of every key that `molecule_name` does more to than reorder: one with hydrogen, or with oxygen after a centre.
-MAY_HOLD_A_GROUP = rf"H(?:[^a-z]|$)|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
+MAY_HOLD_A_GROUP = rf"{HYDROGEN}|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
 _HYDRATED_ANIONS = {"S": 4, "Se": 4, "N": 3, "C": 3}  # with their numbers of oxygens
 _LARGEST_MULTIPLE = 4  # as in P4O10; a larger one is a cell or a percentage
 _PLAIN_TEXT = re.compile(r"[A-Z(\[][A-Za-z0-9.·()\[\]]*")

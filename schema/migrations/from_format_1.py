@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from hessdb.schema.chemistry.formula import parse_formula
+from hessdb.schema.chemistry.formula import atoms_in
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.plumbing.sql import identifier
 from hessdb.schema.results.models import Stability
@@ -69,8 +69,7 @@ def _store_what_the_rules_gave(snapshot: Path) -> None:
             old.execute(f"CREATE TABLE {name} AS {(RELEASED / f'{name}.sql').read_text(encoding='utf-8')}")
         tables = {name: old.table(name).to_arrow_table().to_pandas() for name in (*parts_of_table, *_RULES)}
         tables |= {name: old.sql(query).df() for name, query in _LATER_TABLES.items()}
-    atoms = [parse_formula(name, typed=False).atoms for name in tables["phases"]["name"]]
-    tables["phases"] = tables["phases"].assign(n_atoms=atoms)
+    tables["phases"] = tables["phases"].assign(n_atoms=tables["phases"]["name"].map(atoms_in))
     tables["fluid_energies"] = pd.DataFrame()
     snapshot_id = tables.pop("snapshot")["snapshot_id"].item()
     write_parts(tables, snapshot)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from hessdb.etl.snapshot.rules.polymorphs import weigh_solids
 from hessdb.etl.snapshot.rules.scatter import Scatter
 from hessdb.etl.snapshot.rules.states import STATE_NO_STATES, fluids_in_disguise, is_liquid
-from hessdb.etl.snapshot.rules.thermal import atoms_in, thermal_columns
+from hessdb.etl.snapshot.rules.thermal import thermal_columns
 from hessdb.etl.snapshot.rules.votes import Report, Vote, grouped, votes_of
 from hessdb.etl.snapshot.rules.weighing import Verdict, weigh
 from hessdb.etl.snapshot.rules.witness import DftWitness
 from hessdb.schema.chemistry.conditions import RED_PHOSPHORUS_KJ_MOL
-from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.formula import atoms_in, counts_of
 from hessdb.schema.chemistry.names import molecule_name
 from hessdb.schema.tables.derived import UNNAMED, Recommended
 

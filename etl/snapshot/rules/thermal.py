@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
 from math import isclose
 from typing import Any
 
 from hessdb.etl.snapshot.rules.votes import Report, Vote
 from hessdb.schema.chemistry.conditions import STANDARD_K
-from hessdb.schema.chemistry.formula import parse_formula
+from hessdb.schema.chemistry.formula import atoms_in
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 
 # OBIGT's heat capacities are sometimes wrong, and LLNL's entropies are old.
@@ -45,11 +44,6 @@ def thermal_columns(votes: Sequence[Vote], n_atoms: float) -> dict[str, Any]:
             "heat_capacity_source": report["source"],
         }
     return columns
-
-
-@cache
-def atoms_in(text: str) -> float:
-    return parse_formula(text, typed=False).atoms
 
 
 def _preference(report: Report) -> tuple[int, float]:

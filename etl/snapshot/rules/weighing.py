@@ -98,7 +98,7 @@ def _best_camp(
         "the conflict is open; DFT leans to this value": (lambda v: _distance(v, computed) <= DFT_RESOLVES_EV_ATOM, 0),
         "the conflict is open; more sources adopt this value": (lambda vote: len(camps[vote]), 0),
         "the conflict is open; this value has the smaller error bar": (lambda vote: -(vote.stated or inf), 0),
-        "the conflict is open; this source is the better documented": (lambda vote: -_credit(vote)[0], 0),
+        "the conflict is open; this source is the better documented": (lambda vote: -_obscurity(vote), 0),
     }
     standing, won_by = _leaders(votes, evidence, camps)
     leaders, tie_broken_by = _leaders(standing, tie_breaks, camps)
@@ -141,8 +141,14 @@ def _representative(camp: list[Vote]) -> Vote:
 
 
 def _credit(vote: Vote) -> tuple[int, str, float]:
-    rank = CREDIT.index(vote.source) if vote.source in CREDIT else len(CREDIT)
-    return rank + vote.is_lab + (vote.reference is None) * (len(CREDIT) + 2), vote.source, vote.energy
+    return _obscurity(vote), vote.source, vote.energy
+
+
+def _obscurity(vote: Vote) -> int:
+    """Its place among the sources, with a lab last. Every vote with a reference comes before those without."""
+    of_other, of_lab, n_places = range(len(CREDIT), len(CREDIT) + 3)
+    place = CREDIT.index(vote.source) if vote.source in CREDIT else of_lab if vote.is_lab else of_other
+    return place if vote.reference is not None else n_places + place
 
 
 def _origins(votes: Sequence[Vote]) -> list[list[Vote]]:

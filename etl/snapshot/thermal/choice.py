@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hessdb.etl.snapshot.thermal.reports import Report, heated
+from hessdb.etl.snapshot.thermal.reports import Tabulation, heated
 from hessdb.schema.chemistry.curves import Curve
 
 Row = dict[str, Any]
@@ -32,10 +32,10 @@ class Chosen(NamedTuple):
     entropy_uncertainty: float
 
 
-def curves_of(phase: Mapping[str, Any], own: Sequence[Report], kin: Sequence[Report]) -> Iterator[Chosen]:
+def curves_of(phase: Mapping[str, Any], own: Sequence[Tabulation], kin: Sequence[Tabulation]) -> Iterator[Chosen]:
     """For a row of `phases`, with the tables of that phase and all those of its composition."""
     formula, state, entropy = phase["formula"], phase["state"], phase["entropy_j_mol_k"] / phase["n_atoms"]
-    sound = [report for report in own if isclose(report.standard[1], entropy, rel_tol=MISPRINT)]
+    sound = [report for report in own if isclose(report.standard.entropy, entropy, rel_tol=MISPRINT)]
     if sound:
         yield from tabulated(phase["phase"], sound, kin, is_stable_solid=phase["is_recommended"])
     elif entropy > 0:
@@ -45,11 +45,13 @@ def curves_of(phase: Mapping[str, Any], own: Sequence[Report], kin: Sequence[Rep
             yield Chosen(formula, name, state, curve, phase["entropy_source"], UNCONFIRMED_UNCERTAINTY[state])
 
 
-def tabulated(phase: str, own: Sequence[Report], kin: Sequence[Report], is_stable_solid: bool) -> Iterator[Chosen]:
+def tabulated(
+    phase: str, own: Sequence[Tabulation], kin: Sequence[Tabulation], is_stable_solid: bool
+) -> Iterator[Chosen]:
     """The phase itself, and of the stable solid also its melt."""
     melts = {report.source: report for report in kin if report.state == "liquid"} if is_stable_solid else {}
-    best = min(own, key=lambda report: (report.source not in melts, report.rank, report.standard_gibbs))
-    uncertainty, anchor = _entropy_uncertainty(best, own), best.standard[0]
+    best = min(own, key=lambda report: (report.source not in melts, report.preference))
+    uncertainty, anchor = _entropy_uncertainty(best, own), best.standard.enthalpy
     for name in _names(phase, is_stable_solid):
         curve = heated(best, kin) if is_stable_solid and name == "solid" else best.curve
         yield Chosen(best.formula, name, best.state, curve.raised(-anchor), best.source, uncertainty)
@@ -61,12 +63,12 @@ def _names(phase: str, is_stable_solid: bool) -> list[str]:
     return list(dict.fromkeys([phase, "solid"] if is_stable_solid else [phase]))
 
 
-def _entropy_uncertainty(best: Report, own: Sequence[Report]) -> float:
+def _entropy_uncertainty(best: Tabulation, own: Sequence[Tabulation]) -> float:
     """How far the next source's -(G - H298)/T lies from the chosen one's, halfway along their common range."""
     others = [report for report in own if report.source != best.source]
     if not others:
         return UNCONFIRMED_UNCERTAINTY[best.state]
-    second = min(others, key=lambda report: (report.rank, report.standard_gibbs))
+    second = min(others, key=lambda report: report.preference)
     kelvin = (best.curve.from_k + min(best.curve.to_k, second.curve.to_k)) / 2
-    chosen, other = (report.curve.gibbs(kelvin) - report.standard[0] for report in (best, second))
+    chosen, other = (report.curve.gibbs(kelvin) - report.standard.enthalpy for report in (best, second))
     return round(max(LEAST_UNCERTAINTY[best.state], abs(float(other / chosen) - 1)), 4)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hessdb.etl.snapshot.rules.votes import grouped
 from hessdb.etl.snapshot.thermal.choice import Chosen, tabulated
-from hessdb.etl.snapshot.thermal.reports import Report
+from hessdb.etl.snapshot.thermal.reports import Tabulation
 from hessdb.schema.chemistry.polymorphs import phase_name
 
 DIATOMIC = ("H", "N", "O", "F", "Cl", "Br", "I", "S", "P")
@@ -21,26 +21,30 @@ class ElementCurve(NamedTuple):
     is_reference: bool
 
 
-def element_curves(symbol: str, reports: Sequence[Report], melting_k: float) -> Iterator[ElementCurve]:
-    if any(report.state == "liquid" and abs(report.standard[0]) < ZERO_J_MOL for report in reports):
+def element_curves(symbol: str, reports: Sequence[Tabulation], melting_k: float) -> Iterator[ElementCurve]:
+    if any(report.state == "liquid" and abs(report.standard.enthalpy) < ZERO_J_MOL for report in reports):
         reports = [report for report in reports if report.state != "solid"]  # OBIGT files mercury among its crystals
-    if zeros := [report for report in reports if report.state == "solid" and abs(report.standard[0]) < ZERO_J_MOL]:
+    if zeros := [
+        report for report in reports if report.state == "solid" and abs(report.standard.enthalpy) < ZERO_J_MOL
+    ]:
         has_melt = any(report.source in MELTING for report in zeros)
         melting = [report for report in zeros if report.source == UNMARKED_MELTING and not has_melt]
         for chosen in tabulated("solid", melting or zeros, reports, is_stable_solid=True):
             for part in _split(chosen, melting_k) if melting else [chosen]:
                 yield ElementCurve(part, "solid", 0.0, True)
     reference_gas = f"{symbol}2" if symbol in DIATOMIC else symbol
-    at_standard = (report for report in reports if report.standard[1] > 0 and not (zeros and report.state == "liquid"))
+    at_standard = (
+        report for report in reports if report.standard.entropy > 0 and not (zeros and report.state == "liquid")
+    )
     for (formula, phase), own in grouped(at_standard, lambda report: (report.formula, _phase_of(report))).items():
         if phase:
             [chosen] = tabulated(phase, own, reports, is_stable_solid=False)
-            enthalpy = min(own, key=lambda report: (report.rank, report.standard_gibbs)).standard[0]
+            enthalpy = min(own, key=lambda report: report.preference).standard.enthalpy
             is_reference = phase == "liquid" or (phase, formula) == ("gas", reference_gas)
             yield ElementCurve(chosen, phase, enthalpy if abs(enthalpy) > ZERO_J_MOL else 0.0, is_reference)
 
 
-def _phase_of(report: Report) -> str | None:
+def _phase_of(report: Tabulation) -> str | None:
     return phase_name(report.formula, report.phase) if report.state == "solid" else report.state
 
 

@@ -4,21 +4,28 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from hessdb.etl.snapshot.rules.thermal import PREFERRED
 from hessdb.schema.chemistry.conditions import STANDARD_K
-from hessdb.schema.chemistry.curves import SAME_K, Curve, succession
+from hessdb.schema.chemistry.curves import SAME_K, SHORTEST_STEP_K, Curve, succession
 
-SHORTEST_STEP_K = 5  # over less, the rounding of H hides the heat capacity
 ROUNDING_J_MOL_K = 0.01  # a step that misses the next entropy by less is not bent to meet it
 RETURN_K = 100  # this far past its transition the first form may come back, as iron's does
 SECOND_LAW_J_MOL = 200  # an atom; between two lines, H and S that disagree by more hold a misprint
 
 
+class Standard(NamedTuple):
+    """A mole of atoms at 298.15 K; NaN for a form that exists only when hot."""
+
+    enthalpy: float
+    entropy: float
+
+
 @dataclass(frozen=True, eq=False)
-class Report:
+class Tabulation:
     """A row of `thermal_reports`."""
 
     formula: str
@@ -43,10 +50,15 @@ class Report:
         return Curve(steps)
 
     @cached_property
-    def standard(self) -> tuple[float, float]:
-        """Enthalpy and entropy at 298.15 K; NaN for a form that exists only when hot."""
-        kelvin, _, entropy, enthalpy = json.loads(self.points[1 : self.points.index("]") + 1])
-        return (enthalpy / self.n_atoms, entropy / self.n_atoms) if kelvin < STANDARD_K + SAME_K else (np.nan, np.nan)
+    def standard(self) -> Standard:
+        kelvin, _, entropy, enthalpy = json.loads(self.points[1 : self.points.index("]") + 1])  # the first
+        is_hot = kelvin >= STANDARD_K + SAME_K
+        return Standard(np.nan, np.nan) if is_hot else Standard(enthalpy / self.n_atoms, entropy / self.n_atoms)
+
+    @property
+    def preference(self) -> tuple[int, float]:
+        """Lowest first: the preferred source, and then the more stable form."""
+        return self.rank, self.standard_gibbs
 
     @property
     def standard_gibbs(self) -> float:
@@ -54,7 +66,7 @@ class Report:
         return enthalpy - STANDARD_K * entropy
 
 
-def heated(first: Report, others: Sequence[Report]) -> Curve:
+def heated(first: Tabulation, others: Sequence[Tabulation]) -> Curve:
     """`first`, and then whichever of the same source's forms of that state it turns into."""
     forms = [
         other

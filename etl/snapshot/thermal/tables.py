@@ -8,18 +8,18 @@ import pandas as pd
 from hessdb.etl.snapshot.rules.votes import grouped
 from hessdb.etl.snapshot.thermal.choice import Chosen, Row, curves_of
 from hessdb.etl.snapshot.thermal.elements import element_curves
-from hessdb.etl.snapshot.thermal.reports import Report
+from hessdb.etl.snapshot.thermal.reports import Tabulation
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
+from hessdb.schema.tables.energies import Energy
 from hessdb.schema.tables.thermal import ThermalCurve, ThermalStep
 
-PLACE = ["source", "source_part", "source_row"]
 DECIMALS = 6  # more than any source has, and fewer than differ between platforms
 ELEMENT_UNCERTAINTY = 0.01  # of an element's vapour or allotrope, as a fraction: 1.3 kJ for zinc, and 4 for iron
 
 
 def thermal_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     rows = tables["thermal_reports"].astype(object).where(tables["thermal_reports"].notna(), None)
-    reports = [Report(**row) for row in rows.to_dict("records")]
+    reports = [Tabulation(**row) for row in rows.to_dict("records")]
     kin = grouped(reports, lambda report: report.composition)
     # The first to claim a name keeps it: the stable solid is "the" solid, and its melt is the liquid.
     found: dict[tuple[str, str], tuple[Chosen, Row]] = {}
@@ -37,10 +37,10 @@ def thermal_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame
 
 
 def _of_compounds(
-    tables: Mapping[str, pd.DataFrame], reports: Sequence[Report], kin: Mapping[str, list[Report]]
+    tables: Mapping[str, pd.DataFrame], reports: Sequence[Tabulation], kin: Mapping[str, list[Tabulation]]
 ) -> Iterator[tuple[Chosen, Row]]:
     weighed = tables["evidence"].query("verdict != 'unused'")
-    phase_at = dict(zip(map(tuple, weighed[PLACE].to_numpy()), weighed["phase"], strict=True))
+    phase_at = dict(zip(map(tuple, weighed[list(Energy.key)].to_numpy()), weighed["phase"], strict=True))
     own = grouped(reports, lambda r: (r.formula, phase_at.get((r.source, r.source_part, r.source_row))))
     phases = tables["phases"].dropna(subset="entropy_j_mol_k")
     phases = phases[phases["is_recommended"] | (phases["phase"] != "solid")]  # `solid` means the stable one
@@ -51,7 +51,7 @@ def _of_compounds(
         yield from ((chosen, about) for chosen in curves_of(phase, of_phase, kin.get(phase["composition"], [])))
 
 
-def _of_elements(elements: pd.DataFrame, kin: Mapping[str, list[Report]]) -> Iterator[tuple[Chosen, Row]]:
+def _of_elements(elements: pd.DataFrame, kin: Mapping[str, list[Tabulation]]) -> Iterator[tuple[Chosen, Row]]:
     sublimes = elements["melting_point_k"] > elements["boiling_point_k"]
     for symbol, melting_k in zip(elements["symbol"], elements["melting_point_k"].mask(sublimes), strict=True):
         for chosen, anchor, enthalpy, is_reference in element_curves(symbol, kin.get(symbol, []), melting_k):

@@ -1,15 +1,14 @@
 """A workbook's visible sheets as grids. calamine reads values, but no percent format, and no merge in .ods."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
-from zipfile import ZipFile
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from hessdb.etl.spreadsheets.grid import Grid, check_size, tabulate
+from hessdb.etl.spreadsheets.percent_cells import part_of, percent_cells
 from hessdb.schema.plumbing.errors import HessdbError
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -49,17 +48,8 @@ def _grid_of(sheet: CalamineSheet, styled: list[Styled]) -> Grid:
 
 
 def _styled_in_excel(path: Path, sheets: list[CalamineSheet]) -> Iterator[Styled]:
-    # openpyxl is slow, so it is spared the workbooks without a percent format (9 and 10 are Excel's own).
-    if path.suffix.lower() in {".xlsx", ".xlsm"} and re.search(
-        rb'numFmtId="(9|10)"|[0#] ?%', _part(path, "styles.xml")
-    ):
-        from openpyxl import load_workbook
-
-        with path.open("rb") as file:
-            for tab in load_workbook(file, read_only=True, data_only=True).worksheets:
-                tab.reset_dimensions()
-                numbers = (cell for row in tab.iter_rows() for cell in row if isinstance(cell.value, int | float))
-                yield from ((tab.title, c.row, c.column - 1, 1, True) for c in numbers if c.number_format[-1:] == "%")
+    for name, line, place in percent_cells(path):
+        yield name, line, place, 1, True
     for sheet in sheets:
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             yield sheet.name, top + 1, left, bottom - top + 1, False
@@ -69,7 +59,7 @@ def _styled_in_ods(path: Path) -> Iterator[Styled]:
     def attribute(element: ElementTree.Element, name: str, default: str = "1") -> str:
         return next((value for key, value in element.items() if key.endswith(f"}}{name}")), default)
 
-    for table in ElementTree.fromstring(_part(path, "content.xml")).iterfind(".//{*}table"):
+    for table in ElementTree.fromstring(part_of(path, "content.xml")).iterfind(".//{*}table"):
         line = 1
         for row in table.iterfind(".//{*}table-row"):
             place, height = 0, int(attribute(row, "number-rows-repeated"))
@@ -80,8 +70,3 @@ def _styled_in_ods(path: Path) -> Iterator[Styled]:
                         yield attribute(table, "name"), line, column, max(span, height), is_percent
                 place += width
             line += height
-
-
-def _part(path: Path, name: str) -> bytes:
-    with ZipFile(path) as archive:
-        return b"".join(archive.read(part) for part in archive.namelist() if part in {name, f"xl/{name}"})

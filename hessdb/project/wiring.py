@@ -39,6 +39,7 @@ SHAPING_LIBRARIES = {
     "spglib": "spglib",
     "sympy": "sympy",
     "torch": "torch",
+    "xlrd": "xlrd",
 }
 
 

@@ -54,6 +54,8 @@ def test_the_right_column_and_rows_are_read(name, choices, given):
         ("content_u.csv", "uncertainty_ev_atom", [1.0 / 3 / KJ_MOL]),
         ("plus_minus_cell.tsv", "uncertainty_ev_atom", [0.3 / 2 / KJ_MOL, 0.9 / 2 / KJ_MOL]),
         ("percent_cell.xlsx", "uncertainty_ev_atom", [3.008 / 2 / KJ_MOL]),
+        ("percent_cell.xls", "uncertainty_ev_atom", [3.008 / 2 / KJ_MOL, 6.349 / 2 / KJ_MOL, 0.5 / 2 / KJ_MOL]),
+        ("percent_cell.xlsb", "uncertainty_ev_atom", [3.008 / 2 / KJ_MOL, 6.349 / 2 / KJ_MOL, 0.5 / 2 / KJ_MOL]),
         ("literature_column.csv", "reference", ["Cox 1989"]),
         ("cp1252.csv", "reference", ["Muñoz 2019"]),
     ],

@@ -24,13 +24,14 @@ def scratch_beside(destination: Path) -> Iterator[Path]:
     """An empty folder on the same disk, for one writer at a time. It replaces what a killed writer left."""
     scratch = destination.with_name(f".{destination.name}.partial")
     destination.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{scratch}.lock"):
+    with FileLock(lock := Path(f"{scratch}.lock")):
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         try:
             yield scratch
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+            lock.unlink(missing_ok=True)  # while it is held: filelock then has a waiting writer make a new one
 
 
 def flush_to_disk(path: Path) -> None:

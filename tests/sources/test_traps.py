@@ -8,6 +8,8 @@ from scipy.constants import R
 from scipy.optimize import brentq
 
 from hessdb.etl.sources.common.formulas import amounts_in
+from hessdb.etl.sources.common.heat_capacity import Interval
+from hessdb.etl.sources.common.substances import Substance, rows_of
 
 
 def test_thermochimie_gives_the_enthalpy_of_formation_and_not_of_reaction(row):
@@ -211,3 +213,11 @@ def test_janaf_refuses_what_is_no_single_phase_of_a_compound(row, label, reason)
 
 def test_janafs_heat_capacity_stops_at_a_transition(row):
     assert 800 <= json.loads(row("janaf", "Quartz").heat_capacity)[-1]["to_k"] <= 847
+
+
+@pytest.mark.parametrize(("entropy", "is_kept"), [(214.91, False), (150.6, True)])
+def test_a_known_wrong_entropy_is_dropped_until_its_source_mends_it(entropy, is_kept):
+    heat_capacity = (Interval(298.15, 900, {0: 111.0}),)
+    samaria = Substance(row=1, raw="", formula="Sm2O3", enthalpy=-1826.8, entropy=entropy, intervals=heat_capacity)
+    kept = rows_of([samaria]).iloc[0].notna()
+    assert (kept.entropy_j_mol_k, kept.points, kept.source_value) == (is_kept, is_kept, True)

@@ -11,6 +11,7 @@ from hessdb.etl.sources.common.formulas import amounts_in
 from hessdb.etl.sources.common.heat_capacity import Interval, as_json, at_standard_temperature
 from hessdb.etl.sources.common.points import Point, integrated, points_as_json
 from hessdb.etl.sources.common.references import Reference, gives_estimates
+from hessdb.etl.sources.common.wrong_entropies import WRONG_ENTROPIES
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV, parse_unit
 
@@ -51,6 +52,8 @@ def rows_of(substances: Iterable[Substance]) -> pd.DataFrame:
 
 
 def _row(substance: Substance) -> dict[str, object]:
+    if (substance.formula, round(substance.entropy, 0)) in WRONG_ENTROPIES:
+        substance = replace(substance, entropy=math.nan, points=())
     from_function = at_standard_temperature(substance.intervals)
     heat_capacity = from_function if math.isnan(substance.heat_capacity) else substance.heat_capacity
     if substance.state == "solid" and heat_capacity > 0 and not _is_like_a_solid(heat_capacity, substance.formula):

@@ -20,10 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     root = find_root()
-    if not outdated(root):
+    if not (versions := outdated(root)):
         print("The project is up to date; nothing changed.", file=sys.stderr)
         return
-    files = upgraded_lab_files(root / LAB, root / SNAPSHOT)
+    files = upgraded_lab_files(root / LAB, root / SNAPSHOT) if 1 in versions.values() else {}  # read by other rules
     for path, new in (files | {root / name: text for name, text in upgraded_files(root).items()}).items():
         old, name = path.read_text(encoding="utf-8") if path.exists() else "", str(path.relative_to(root))
         sys.stdout.writelines(unified_diff(old.splitlines(True), new.splitlines(True), name, name, n=1))

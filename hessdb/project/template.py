@@ -1,9 +1,14 @@
 """The files that a project starts with. templates/ links to the repository's own."""
 
+import json
 import re
 from pathlib import Path
 
+from ruamel.yaml import YAML
+
 from hessdb.project.installation import CODE_FOLDERS, MIRROR
+from hessdb.project.layout import PARAMS, PIPELINE
+from hessdb.schema.plumbing.digests import digest_of
 
 TEMPLATES = Path(__file__).with_name("templates")
 COPIED = (
@@ -21,13 +26,22 @@ COPIED = (
 )
 # In both files, a path into the code stands alone after a dash or a key.
 _CODE_PATH = re.compile(rf"(?m)^( +(?:-|table:) )(?=(?:{'|'.join(CODE_FOLDERS)})/)")
+_MARK = re.compile(r"meta: \{format_version: \d+")
 
 
 def project_files() -> dict[Path, str]:
     """Outside the repository, the stages depend on a copy of the installed code."""
     files = {Path(name): template_of(name, TEMPLATES) for name in COPIED}
-    pointed = {path: _CODE_PATH.sub(rf"\1{MIRROR}/", files[path]) for path in (Path("dvc.yaml"), Path("params.yaml"))}
+    pointed = {path: _CODE_PATH.sub(rf"\1{MIRROR}/", files[path]) for path in (PIPELINE, PARAMS)}
+    edition = edition_of(pointed[PIPELINE], pointed[PARAMS])
+    pointed[PIPELINE] = _MARK.sub(rf'\g<0>, edition: "{edition}"', pointed[PIPELINE])
     return files | pointed | {Path(".gitignore"): f"/{MIRROR}\n/.venv\n/dvc_plots\n"}
+
+
+def edition_of(pipeline: str, params: str) -> str:
+    """Changes with what the two shipped files say, but not with their comments. A project's dvc.yaml records it."""
+    texts = (re.sub(r', edition: "\w+"', "", pipeline), params)
+    return digest_of(json.dumps([YAML(typ="safe").load(text) for text in texts], sort_keys=True))[:12]
 
 
 def template_of(name: str | Path, folder: Path) -> str:

@@ -47,9 +47,12 @@ def test_the_database_opens_and_is_rebuilt_with_the_users_table(expected):
 def test_the_models_predict_what_they_did(expected):
     predicted = hessdb.predict(expected["predictions"])
     is_refitted = predicted["caveat"].str.contains("from a refit", na=False)
-    assert is_refitted.tolist() == [False, True, True]  # only the first was stored
+    is_stored = pd.Series([True, False, False])
+    runs_its_weights = expected["answers"][-1] > 1  # those of format 1 belong to another design
+    assert is_refitted.tolist() == (~is_stored & (not runs_its_weights)).tolist()
     gaps = (predicted["formation_energy_ev_atom"] - list(expected["predictions"].values())).abs()
-    assert (gaps < is_refitted.map({False: 1e-9, True: 0.3})).all()
+    computed_within = 1e-4 if runs_its_weights else 0.3  # single precision rounds differently on other processors
+    assert (gaps < is_stored.map({True: 1e-9, False: computed_within})).all()
     formula = Model.load(next(Path("data/results/sisso_best").glob("sisso*.json")))
     assert formula.predict(pd.DataFrame(2.0, [0], list(formula.features))) == pytest.approx(expected["formula"])
 

@@ -3,9 +3,11 @@
 import json
 
 import pandas as pd
+import pytest
 from ruamel.yaml import YAML
 
 from hessdb.project.corrections import with_new_corrections
+from hessdb.project.layout import PARAMS, PIPELINE
 from hessdb.project.merge import merged
 from hessdb.project.template import TEMPLATES, project_files, template_of
 
@@ -58,13 +60,11 @@ def test_it_answers_as_it_did_before_the_upgrade_and_after_it(old_project):
     assert json.loads((old_project.root / "metrics/data.json").read_text())["snapshot_id"] == old_id
 
 
-def test_untouched_files_become_todays():
-    for path, today in project_files().items():
-        if path.suffix == ".yaml" and len(path.parts) == 1:
-            released = template_of(path, TEMPLATES / "format_1")
-            assert YAML(typ="safe").load(merged(released, released, today, {"builds_on"})) == YAML(typ="safe").load(
-                today
-            )
+@pytest.mark.parametrize("release", sorted(TEMPLATES.glob("format_*")), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("path", [PIPELINE, PARAMS])
+def test_untouched_files_become_todays(release, path):
+    released, today, load = template_of(path, release), project_files()[path], YAML(typ="safe").load
+    assert load(merged(released, released, today, {"builds_on"})) == load(today)
 
 
 def test_the_merge_keeps_what_the_user_changed_added_deleted_and_wrote():

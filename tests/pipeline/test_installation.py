@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_a_new_project_has_the_repositorys_pipeline(new_project):
     ours, theirs = ((root / "dvc.yaml").read_text() for root in (ROOT, new_project.root))
-    assert theirs.replace(".hessdb/", "") == ours.replace(".hessdb/", "")
+    assert re.sub(r'\.hessdb/|, edition: "\w+"', "", theirs) == ours.replace(".hessdb/", "")
     for stage in YAML(typ="safe").load(theirs)["stages"].values():
         for dependency in stage.get("do", stage).get("deps", ()):
             assert dependency.startswith((".hessdb/", "data/", "$", "params.yaml", "metrics"))

@@ -16,8 +16,10 @@ def run(params: Params) -> None:
     if not is_checked(state := state_of_project()):
         _mirror(wiring_files(params) | ({} if is_repository(Path()) else installed_code()))
         CHECKED.write_text(state)
-    for entry in params["models"].values():  # `train` depends on this folder, which few estimators put anything in
-        (PRETRAINED / entry["estimator"]).mkdir(parents=True, exist_ok=True)
+    # `train` depends on a folder for each estimator, and DVC warns of an empty one. `pretrain` fills multifidelity's.
+    for estimator in {entry["estimator"] for entry in params["models"].values()} - {"multifidelity"}:
+        (PRETRAINED / estimator).mkdir(parents=True, exist_ok=True)
+        (PRETRAINED / estimator / "nothing.txt").write_text("This estimator needs no pretraining.\n")
     # `publish` gives the stamp the database's time. Without the stamp, it runs again.
     if len({path.exists() and path.stat().st_mtime_ns for path in (DATABASE, STAMP)}) > 1:
         STAMP.unlink(missing_ok=True)

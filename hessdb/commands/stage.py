@@ -1,5 +1,6 @@
 """Run one stage of the pipeline. dvc.yaml calls this; run `dvc repro` instead."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -10,7 +11,6 @@ from pkgutil import iter_modules
 from hessdb import stages
 from hessdb.project.installation import installed_code, is_repository
 from hessdb.project.layout import find_root, read_params
-from hessdb.project.upgrade import require_upgraded
 from hessdb.project.wiring import is_checked, state_of_project
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.schema.plumbing.imports import PACKAGE
@@ -26,10 +26,16 @@ def run(args: Namespace) -> None:
     _require_own_code()
     if not is_checked(state_of_project()):
         from hessdb.project.params import check_params  # loads every estimator's libraries
+        from hessdb.project.upgrade import require_upgraded
 
         require_upgraded(Path())
         check_params(Path())
-    import_module(f"hessdb.stages.{args.name}").run(read_params(), *args.arguments)
+    # Libraries live as long as the process. Searching them for garbage, now and at exit, is much of a short stage.
+    gc.disable()
+    stage = import_module(f"hessdb.stages.{args.name}")
+    gc.freeze()
+    gc.enable()
+    stage.run(read_params(), *args.arguments)
 
 
 def _require_own_code() -> None:

@@ -219,6 +219,7 @@ def test_adding_twice_changes_nothing_and_nothing_is_overwritten(study, save):
     hessdb = study.hessdb
     status, _, messages = hessdb("add", CASES / "lab_no_unit.csv", "--unit", "kJ/mol")
     assert status == 0 and "versioned in git" in messages
+    assert not list(Path("data/lab").glob(".*"))  # no lock or draft is left
     first = study.stored()
     assert hessdb("add", CASES / "lab_no_unit.csv")[0] == 0
     assert hessdb("add", save((CASES / "lab_no_unit.csv").read_text(), "copy.csv"), "--unit", "kJ/mol")[0] == 0

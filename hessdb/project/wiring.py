@@ -11,6 +11,7 @@ from typing import Any
 from hessdb import stages
 from hessdb.project.installation import MIRROR, installed_code, repository_path
 from hessdb.project.layout import PARAMS, PIPELINE, Params
+from hessdb.project.template import TEMPLATES, template_of
 from hessdb.schema.plumbing.digests import digest_of, sha256_of
 from hessdb.schema.plumbing.imports import file_of, modules_behind
 
@@ -44,9 +45,10 @@ SHAPING_LIBRARIES = {
 
 
 def state_of_project() -> str:
-    """Changes with all that the check of params.yaml and `wiring_files` depend on."""
+    """Changes with all that the checks of params.yaml and of the edition, and `wiring_files`, depend on."""
     code = (part for path, content in sorted(installed_code().items()) for part in (path, content))
-    return digest_of(*code, _versions(SHAPING_LIBRARIES, True), sha256_of(PARAMS), sha256_of(PIPELINE))
+    own_and_shipped = [(sha256_of(path), template_of(path, TEMPLATES)) for path in (PARAMS, PIPELINE)]
+    return digest_of(*code, _versions(SHAPING_LIBRARIES, True), own_and_shipped)
 
 
 def is_checked(state: str) -> bool:

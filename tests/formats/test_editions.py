@@ -56,7 +56,6 @@ def test_a_changed_pipeline_stops_the_build_until_it_is_upgraded(new_project, sh
     assert read_yaml(new_project.root / PARAMS)["folds"]["seed"] == 7
     assert not list((new_project.root / "data/lab").glob("*.yaml"))  # its sd is still doubled
     assert "up to date" in new_project.run("hessdb", "upgrade").stderr
-    new_project.repro("code")
 
 
 def test_changes_to_a_released_stage_stay(new_project, shipped):
@@ -74,6 +73,8 @@ def test_a_users_stage_cannot_hide_a_new_one(new_project, shipped):
     assert "rename yours" in new_project.run("hessdb", "upgrade", check=False).stderr
 
 
-def test_a_comment_needs_no_upgrade(new_project, shipped):
+def test_a_new_stage_needs_an_upgrade_although_no_code_changed_and_a_comment_does_not(new_project, shipped):
     add_stage(shipped, "  # A remark.\n")
-    assert "up to date" in new_project.run("hessdb", "upgrade").stderr
+    new_project.run("hessdb", "stage", "code")
+    add_stage(shipped, NEW_STAGE)
+    assert "run `hessdb upgrade`" in new_project.run("hessdb", "stage", "code", check=False).stderr

@@ -17,6 +17,7 @@ _SETS = {"sources", "deps", "params", "outs"}
 def layout_keeping_yaml() -> YAML:
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, sys.maxsize
+    yaml.brace_single_entry_mapping_in_flow_sequence = True
     yaml.indent(mapping=2, sequence=4, offset=2)
     return yaml
 

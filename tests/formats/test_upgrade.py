@@ -67,6 +67,11 @@ def test_untouched_files_become_todays(release, path):
     assert load(merged(released, released, today, {"builds_on"})) == load(today)
 
 
+def test_the_merge_rewrites_no_line_that_it_need_not():
+    pipeline = template_of(PIPELINE, TEMPLATES / "format_2")
+    assert merged(pipeline, pipeline, pipeline, ()) == pipeline
+
+
 def test_the_merge_keeps_what_the_user_changed_added_deleted_and_wrote():
     released = "a: 1\nb: 1\nc: 1\ngone: 1\nsources: [x, y]\n"
     users = "a: 1\nb: 5  # ours\ngone: 1  # why\nsources: [x, mine]\nbase: &base {p: 1}\nown: {<<: *base, q: 2}\n"

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from hessdb.schema.chemistry.formula import parse_formula
+from hessdb.schema.chemistry.formula import atoms_in
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
 from hessdb.schema.plumbing.errors import HessdbError
 
@@ -38,7 +38,3 @@ def per_mole_of_name(rows: "pd.DataFrame", unit: str) -> "pd.DataFrame":
 
 def atoms_in_names(rows: "pd.DataFrame") -> "pd.Series":
     return rows["name"].map(atoms_in, na_action="ignore").astype(float)
-
-
-def atoms_in(name: str) -> float:
-    return parse_formula(name, typed=False).atoms

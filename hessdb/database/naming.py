@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from hessdb.database.systems import is_among
 from hessdb.model.thermo.substances.measured import standard_state
-from hessdb.schema.chemistry.formula import Formula, FormulaError, counts_of, parse_formula
+from hessdb.schema.chemistry.formula import Formula, FormulaError, atoms_in, counts_of, parse_formula
 from hessdb.schema.chemistry.molecules import molecule_of
 from hessdb.schema.chemistry.names import molecule_name, name_of
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
@@ -89,7 +89,7 @@ def _unreported_name(key: str) -> str:
 def _named(formula: Formula, phase: str | None, usual: str | None) -> Named:
     """The usual name stands for what was typed only if it has as many atoms."""
     molecule = molecule_of(formula.amounts)
-    if usual and parse_formula(usual, typed=False).atoms == formula.atoms:
+    if usual and atoms_in(usual) == formula.atoms:
         name = usual
     elif any(amount % 1 for amount in formula.amounts.values()):
         name = "".join(symbol + _count(amount) for symbol, amount in formula.amounts.items())

@@ -12,7 +12,7 @@ _ASKED_PHASES = """
 # The model holds such a composition as its lowest published fluid.
 _NO_SOLID = """
     SELECT composition, if(bool_or(state = 'liquid'), 'a liquid at 298 K', 'a gas') AS state,
-           first([formula, name] ORDER BY state = 'solid', source ^@ 'lab:', formation_energy_ev_atom, formula) AS lowest
+           first([formula, name] ORDER BY state = 'solid', source ^@ 'lab:', formation_energy_ev_atom, formula)
     FROM phases GROUP BY composition HAVING NOT bool_or(is_recommended)
 """
 _OWN_FLUID = "SELECT formation_energy_ev_atom, source FROM phases WHERE formula = ? AND state != 'solid' ORDER BY 1"

@@ -8,9 +8,9 @@ from duckdb import DuckDBPyConnection
 
 from hessdb.database.systems import rows_within
 from hessdb.database.version import MODEL, Version, open_version
-from hessdb.molar import atoms_in, per_mole_of_name
+from hessdb.molar import per_mole_of_name
 from hessdb.prediction.formulas import predict_keys
-from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.formula import atoms_in, counts_of
 from hessdb.schema.chemistry.names import name_of
 from hessdb.schema.chemistry.periodic import parse_system
 from hessdb.schema.chemistry.twins import twin_pairs

@@ -8,7 +8,6 @@ import numpy as np
 from hessdb.database.version import MODEL, Version
 from hessdb.model.numerics.arrays import Floats
 from hessdb.model.thermo.oxides.model import routes_of
-from hessdb.model.thermo.process import NORMAL_90
 from hessdb.model.thermo.solids.model import SolidModel
 from hessdb.model.thermo.substances.forms import Form
 from hessdb.output import cells_of
@@ -16,7 +15,7 @@ from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.curves import Curve
 from hessdb.schema.chemistry.formula import counts_of
 from hessdb.schema.chemistry.names import name_of
-from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
+from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV, NORMAL_90
 from hessdb.schema.plumbing.sql import literal
 
 # An entropy that like compounds contradict by more is taken for a possible misprint.

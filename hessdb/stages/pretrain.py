@@ -6,7 +6,7 @@ from hessdb.project.layout import PRETRAINED, SNAPSHOT, Params
 def run(params: Params) -> None:
     (folder := PRETRAINED / "multifidelity").mkdir(parents=True, exist_ok=True)
     if not any(entry["estimator"] == "multifidelity" for entry in params["models"].values()):
-        print("No model needs pretraining")
+        (folder / "nothing.txt").write_text("No model needs pretraining.\n")  # DVC warns of an empty folder
         return
 
     from hessdb.model.multifidelity.existence.classifier import Existence

@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hessdb.model.numerics.arrays import Floats
+from hessdb.schema.chemistry.units import NORMAL_90
 
 LEVEL = 10.0  # the prior variance of the constant, in units of the targets' own: wide enough to leave it free
 OUTLIER_DEVIATIONS = 2.0  # a row that its neighbours miss by more is given the noise that would explain it
 FIRST_NOISE, LEAST_NOISE = 0.05, 1e-4  # as shares of the targets' variance
-NORMAL_90 = 1.645  # half of a 90% interval, in standard deviations
 
 
 class Process(NamedTuple):

@@ -1,9 +1,9 @@
 """A key as a chemist would write it: CaH2O2 is Ca(OH)2, and AlNi is NiAl."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from hessdb.schema.chemistry.formula import counts_of, parse_formula
+from hessdb.schema.chemistry.formula import HYDROGEN, counts_of, parse_formula
 from hessdb.schema.chemistry.molecules import molecule_of
 from hessdb.schema.chemistry.periodic import BY_IUPAC, NONMETALS
 
@@ -11,14 +11,17 @@ _RANK = {symbol: rank for rank, symbol in enumerate(BY_IUPAC)}
 _HALOGENS = {"F", "Cl", "Br", "I"}
 # The central atom of each common oxyanion, with its possible numbers of oxygens.
 _OXYANIONS = {"S": (4, 3), "Se": (4, 3), "P": (4, 3), "As": (4,), "N": (3, 2), "C": (3,), "Cl": (4, 3), "H": (1,)}
-_DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
+DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
 _BY_CUSTOM = {
     molecule_of(parse_formula(name, typed=False).amounts): name
     for name in """OH HCN HOCl HOF HN3 HIO3 HBO2 H3BO3 H3PO2 H4P2O7 NH2OH NH4OH NH4NO3 NH4NO2 NH4N3 NH4CN NH4HS NH4HSe
     NH4HCO3 NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH C2H5OH HCOOH UO2(NO3)2""".split()  # noqa: SIM905
 }
+# True of every key that `molecule_name` does more to than reorder: one with hydrogen, or with oxygen after a centre.
+MAY_HOLD_A_GROUP = rf"{HYDROGEN}|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
 _HYDRATED_ANIONS = {"S": 4, "Se": 4, "N": 3, "C": 3}  # with their numbers of oxygens
 _LARGEST_MULTIPLE = 4  # as in P4O10; a larger one is a cell or a percentage
+_PER_MILLE = 1000  # as a count, it only clears decimals: Fe947O1000 is Fe0.947O
 _PLAIN_TEXT = re.compile(r"[A-Z(\[][A-Za-z0-9.·()\[\]]*")
 _SHOWS_STRUCTURE = re.compile(r"·|\(OH\)|OOH|\(NH4\)|\(UO2\)|[0-9]\.[0-9]")
 _IDLE_BRACKETS = re.compile(r"(?<=[A-Za-z0-9)])\((?!OH\))([A-Z][A-Za-z0-9]*)\)(?=·|$)")
@@ -36,6 +39,8 @@ def usual_name(key: str, spellings: Iterable[str]) -> str:
         return _IDLE_BRACKETS.sub(r"\1", best)
     if multiple.is_integer() and 1 < multiple <= _LARGEST_MULTIPLE:
         return molecule_name({symbol: count * int(multiple) for symbol, count in counts.items()})
+    if _PER_MILLE in counts.values():
+        return _written({symbol: count / _PER_MILLE for symbol, count in counts.items()})
     return _as_hydrate(counts) or name_of(key, counts)
 
 
@@ -51,7 +56,7 @@ def _as_hydrate(counts: dict[str, int]) -> str | None:
 
 
 def name_of(key: str, counts: dict[str, int]) -> str:
-    return _written(dict.fromkeys(counts, 2)) if key in _DIMERS else molecule_name(counts)
+    return _written(dict.fromkeys(counts, 2)) if key in DIMERS else molecule_name(counts)
 
 
 def molecule_name(counts: dict[str, int]) -> str:
@@ -74,7 +79,7 @@ def molecule_name(counts: dict[str, int]) -> str:
     return cation + _written(rest) + anion + _written(halides)
 
 
-def _written(counts: dict[str, int]) -> str:
+def _written(counts: Mapping[str, float]) -> str:
     return "".join([s if counts[s] == 1 else f"{s}{counts[s]}" for s in sorted(counts, key=_RANK.__getitem__)])
 
 

@@ -204,7 +204,13 @@ def test_a_phase_has_one_spelling(key, label, name):
 
 @pytest.mark.parametrize(
     ("spelling", "name"),
-    [("La0.9Sr0.1Ga0.8Mg0.2O2.85",) * 2, ("LiO", "Li2O2"), ("CuH10SO9", "CuSO4·5H2O"), ("H4N2O3", "NH4NO3")],
+    [
+        ("La0.9Sr0.1Ga0.8Mg0.2O2.85",) * 2,
+        ("LiO", "Li2O2"),
+        ("CuH10SO9", "CuSO4·5H2O"),
+        ("H4N2O3", "NH4NO3"),
+        ("Fe947O1000", "Fe0.947O"),
+    ],
 )
 def test_people_see_the_name(spelling, name):
     assert usual_name(parse_formula(spelling, typed=False).key, [spelling]) == name

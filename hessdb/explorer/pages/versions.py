@@ -14,7 +14,8 @@ from hessdb.database.naming import names_of
 from hessdb.database.version import Version
 from hessdb.explorer.edition import Context
 from hessdb.explorer.units import Unit
-from hessdb.molar import atoms_in, atoms_in_names
+from hessdb.molar import atoms_in_names
+from hessdb.schema.chemistry.formula import atoms_in
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.versions.attach import folder_of
 from hessdb.versions.diff import TABLES, compare

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from hessdb.model.numerics.arrays import Flags, Floats
 from hessdb.schema.chemistry.compositions import Compositions, rows_of
 
-WIDTH_IN_DEVIATIONS = 1.645  # half of a normal 90% interval
-
 
 class Measured(NamedTuple):
     compositions: Compositions

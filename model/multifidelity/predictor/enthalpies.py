@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hessdb.model.multifidelity.correction.measured import WIDTH_IN_DEVIATIONS, Estimates, Measured
+from hessdb.model.multifidelity.correction.measured import Estimates, Measured
 from hessdb.model.multifidelity.correction.posterior import extra_variance
 from hessdb.model.multifidelity.predictor.measurements import Fluids
 from hessdb.model.multifidelity.prior.library import Library
@@ -14,11 +14,11 @@ from hessdb.model.numerics.arrays import Floats, Integers
 from hessdb.model.numerics.storing import Tree
 from hessdb.schema.chemistry.compositions import Compositions, joined, packed, rows_of, unpacked
 from hessdb.schema.chemistry.twins import TWIN_TOLERANCE, twin_rows
+from hessdb.schema.chemistry.units import NORMAL_90, NORMAL_95
 
 SOLID, LIQUID, GAS = range(3)
 UNKNOWN = -1
 DOUBTFUL_EV_ATOM = 0.5  # as an uncertainty, it leaves a doubtful value next to no say
-_95_IN_DEVIATIONS = 1.96  # an uncertainty is half of a 95% interval
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,15 @@ def best_known(measured: Measured, left_out: Estimates, fluids: Fluids) -> Phase
     both marked doubtful and far from it gives way.
     """
     miss = measured.energy - left_out.energy
-    of_model = (left_out.width / WIDTH_IN_DEVIATIONS) ** 2
+    of_model = (left_out.width / NORMAL_90) ** 2
     extra = extra_variance(miss, of_model)
     is_wrong = measured.is_doubtful & (extra > 0)
     of_model = of_model + ~is_wrong * extra
-    of_value = np.where(is_wrong, DOUBTFUL_EV_ATOM, measured.uncertainty / _95_IN_DEVIATIONS) ** 2
+    of_value = np.where(is_wrong, DOUBTFUL_EV_ATOM, measured.uncertainty / NORMAL_95) ** 2
     trust = of_model / (of_model + of_value)
-    width = WIDTH_IN_DEVIATIONS * np.sqrt(trust * of_value)
+    width = NORMAL_90 * np.sqrt(trust * of_value)
     solids = Phases(measured.compositions, left_out.energy + trust * miss, width, np.full(len(miss), SOLID))
-    width = fluids.uncertainty * WIDTH_IN_DEVIATIONS / _95_IN_DEVIATIONS
+    width = fluids.uncertainty * NORMAL_90 / NORMAL_95
     others = Phases(fluids.compositions, fluids.energy, width, np.where(fluids.is_gas, GAS, LIQUID))
     return solids.rows(np.isfinite(miss)).followed_by(others)
 

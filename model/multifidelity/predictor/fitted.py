@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hessdb.model.multifidelity.correction.measured import WIDTH_IN_DEVIATIONS, Measured
+from hessdb.model.multifidelity.correction.measured import Measured
 from hessdb.model.multifidelity.correction.points import dft_distances
 from hessdb.model.multifidelity.correction.ranges import Correction
 from hessdb.model.multifidelity.existence.classifier import Existence
@@ -27,6 +27,7 @@ from hessdb.model.numerics.chunks import in_chunks
 from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.stability.hull import Decomposition, Hull
 from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of
+from hessdb.schema.chemistry.units import NORMAL_90
 
 NEAR_HULL_EV_ATOM = 0.05  # no correction makes a compound likely that DFT puts higher
 IF_IT_FORMS = "the enthalpy is what it would have if it formed; even below the hull, such compositions seldom exist"
@@ -140,7 +141,7 @@ class Multifidelity:
         enthalpies = self.enthalpies(compositions)
         predicted, _ = concentrated(compositions, self.prior.library, self.constants)
         correlation = self.correction.correlation(predicted, self.prior.evidence(predicted))
-        is_predicted, deviations = enthalpies.state == UNKNOWN, enthalpies.width / WIDTH_IN_DEVIATIONS
+        is_predicted, deviations = enthalpies.state == UNKNOWN, enthalpies.width / NORMAL_90
         correlation = np.where(np.outer(is_predicted, is_predicted), correlation, np.eye(len(deviations)))
         return correlation * np.outer(deviations, deviations)
 

@@ -11,9 +11,9 @@ from hessdb.model.numerics.arrays import Floats
 from hessdb.model.numerics.chunks import in_parallel
 from hessdb.model.thermo.elements import Properties, properties_of
 from hessdb.model.thermo.oxides.model import OxideModel, Route, routes_of
-from hessdb.model.thermo.process import NORMAL_90
 from hessdb.model.thermo.records import card_of, scored_tables
 from hessdb.model.thermo.stored import OXIDE_MODEL
+from hessdb.schema.chemistry.units import NORMAL_90
 from hessdb.schema.storage.snapshot import Snapshot
 
 FEWEST_OXIDES = 20  # chemical systems, so that every inner fold has something to learn from

@@ -8,10 +8,9 @@ from typing import Self
 import numpy as np
 
 from hessdb.model.numerics.arrays import Floats
-from hessdb.model.thermo.process import NORMAL_90
 from hessdb.schema.chemistry.curves import SAME_K, Curve, succession
-from hessdb.schema.chemistry.formula import parse_formula
-from hessdb.schema.chemistry.units import GAS_CONSTANT
+from hessdb.schema.chemistry.formula import atoms_in
+from hessdb.schema.chemistry.units import GAS_CONSTANT, NORMAL_90
 
 BASES = ("measured", "computed", "predicted")  # from the firmest
 
@@ -45,7 +44,7 @@ class Form:
     @property
     def n_atoms(self) -> float:
         """In `name`."""
-        return parse_formula(self.name, typed=False).atoms
+        return atoms_in(self.name)
 
     @cached_property
     def has_entropy(self) -> bool:

@@ -10,10 +10,9 @@ from duckdb import DuckDBPyConnection
 from hessdb.model.thermo.substances.forms import Form, Substance
 from hessdb.schema.chemistry.curves import Curve
 from hessdb.schema.chemistry.periodic import NOBLE_GASES
-from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV
+from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV, NORMAL_95
 from hessdb.schema.plumbing.sql import literal
 
-NORMAL_95 = 1.96  # the snapshot's uncertainties are half of 95% intervals
 UNSTATED_EV_ATOM = 0.04  # for format 1's values that have none: about how far two compilations differ
 STATES = ("solid", "liquid", "gas")
 _AT_STANDARD = {"I": ("I2", "solid"), "Br": ("Br2", "liquid"), "Hg": ("Hg", "liquid")}

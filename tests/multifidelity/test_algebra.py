@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from hessdb.model.multifidelity.correction.kernel import PARTS, Kernel, with_relatives
+from hessdb.model.multifidelity.correction.kernel import PARTS, Kernel, WeightedKernel, with_relatives
 from hessdb.model.multifidelity.correction.posterior import leave_one_out, with_extra
 from hessdb.model.multifidelity.correction.tuning import first_scales
 from hessdb.model.multifidelity.prior.optimiser import Adam, Soap
@@ -47,7 +47,9 @@ def test_the_kernel_is_the_formula_that_it_states():
     sizes = np.exp((a["size"] @ scales["size"])[:, None] + b["size"] @ scales["size"])
     shared = sizes * sum(factor[name] ** 2 * term for name, term in terms.items())
     expected = shared + a["trend"] * factor["trend"] ** 2 @ b["trend"].T
-    np.testing.assert_allclose(Kernel(b, relatives, scales).covariance(left), [expected, near["chemistry"]], rtol=1e-5)
+    kernel, weights = Kernel(b, relatives, scales), rng.random(11, np.float32)
+    np.testing.assert_allclose(kernel.covariance(left), [expected, near["chemistry"]], rtol=1e-5)
+    np.testing.assert_allclose(WeightedKernel(kernel, weights).sums(left)[0], expected @ weights, rtol=1e-5)
 
 
 def test_soap_tells_correlated_inputs_apart_sooner_than_adam():

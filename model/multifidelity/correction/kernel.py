@@ -5,6 +5,7 @@
 A dot product of parts is Hess's law: a compound's correction is the sum of those of its ions, or of their bonds.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +21,14 @@ class Term(NamedTuple):
     parts: tuple[str, ...]  # the blocks whose dot products it multiplies
     smooth_in: str | None  # the block in which it fades with distance
 
+    @property
+    def blocks(self) -> tuple[str, ...]:
+        return (*self.parts, self.smooth_in) if self.smooth_in else self.parts
 
-LIKENESS = "like_compounds"
+
+LIKENESS = "chemistry"
 TERMS = {
-    LIKENESS: Term((), "chemistry"),
+    "like_compounds": Term((), LIKENESS),
     "like_elements_in_like_settings": Term(("elements",), "setting"),
     "pairs_of_elements": Term(("elements", "elements"), None),
     "same_ions": Term(("ions",), None),
@@ -47,37 +52,58 @@ def with_relatives(blocks: Blocks, relatives: Blocks) -> Blocks:
     return blocks | {name: blocks[name] @ root for name, root in relatives.items()}
 
 
-class Parts:
-    """Dot products with the parts of some compounds, which are given `with_relatives`."""
-
-    def __init__(self, right: Blocks, relatives: Blocks) -> None:
-        self._likeness = {name: right[name].T.copy() for name in PARTS}
-        self._likeness |= {name: root @ right[name].T for name, root in relatives.items()}
-
-    def dot(self, amounts: Blocks) -> Blocks:
-        return {name: _sparse_product(amounts[name], likeness) for name, likeness in self._likeness.items()}
-
-
 class Kernel:
     """Covariances with some compounds, which are given `with_relatives`."""
 
     def __init__(self, right: Blocks, relatives: Blocks, scales: Scales) -> None:
-        self._scales, self._parts, self._size = scales, Parts(right, relatives), size_of(right, scales)
-        self._trend = stretched(right, "trend", scales).T.copy()
-        self._ends = {name: _ends(stretched(right, name, scales)) for name in SMOOTH}
+        self.scales, self.size, self.trend = scales, size_of(right, scales), stretched(right, "trend", scales).T.copy()
+        self.ends = {name: _ends(stretched(right, name, scales)) for name in SMOOTH}
+        self.reach = {  # how like each part is to each compound
+            name: relatives[name] @ right[name].T if name in relatives else right[name].T.copy() for name in PARTS
+        }
+
+    def factor(self, name: str, left: Blocks) -> Singles:
+        """A block's dot product, or its Matérn kernel."""
+        if name in PARTS:
+            return _sparse_product(left[name], self.reach[name])
+        return matern(_distances_to(stretched(left, name, self.scales), self.ends[name]))
 
     def covariance(self, left: Blocks) -> tuple[Singles, Singles]:
         """The covariance, and the likeness of the chemistry alone, from 0 to 1."""
-        scales, factors = self._scales, self._parts.dot(left)
-        for name, ends in self._ends.items():
-            factors[name] = matern(_distances_to(stretched(left, name, scales), ends))
-        total = np.zeros_like(factors["chemistry"])
+        factors = {name: self.factor(name, left) for name in (*PARTS, *SMOOTH)}
+        total = np.zeros_like(factors[LIKENESS])
         for name, term in TERMS.items():
-            total += product(name, [factors[block] for block in (*term.parts, term.smooth_in) if block], scales)
-        total *= size_of(left, scales)[:, None]
-        total *= self._size
-        total += stretched(left, "trend", scales) @ self._trend
-        return total, factors["chemistry"]
+            total += product(name, [factors[block] for block in term.blocks], self.scales)
+        total *= size_of(left, self.scales)[:, None]
+        total *= self.size
+        total += stretched(left, "trend", self.scales) @ self.trend
+        return total, factors[LIKENESS]
+
+
+class WeightedKernel:
+    """`covariance` times some weights. A term of dot products alone is summed over the compounds just once."""
+
+    def __init__(self, kernel: Kernel, weights: Singles) -> None:
+        self._kernel, self._trend = kernel, kernel.trend @ weights.astype(float)
+        self._sums = {}
+        for name, term in TERMS.items():
+            self._sums[name] = own = product(name, [kernel.size, weights], kernel.scales)
+            if not term.smooth_in:
+                first, *second = (kernel.reach[part] for part in term.parts)
+                self._sums[name] = first * own @ second[0].T if second else first @ own
+
+    def sums(self, left: Blocks) -> tuple[Floats, Singles]:
+        """The products, and the likeness of the chemistry."""
+        kernel, total = self._kernel, np.zeros(len(left["size"]))
+        factors = {name: kernel.factor(name, left) for term in TERMS.values() if term.smooth_in for name in term.blocks}
+        for name, term in TERMS.items():
+            if term.smooth_in:
+                total += reduce(np.multiply, (factors[block] for block in term.blocks)) @ self._sums[name]
+            else:
+                first, *second = (left[part] for part in term.parts)
+                total += (first @ self._sums[name] * second[0]).sum(axis=1) if second else first @ self._sums[name]
+        of_trend = stretched(left, "trend", kernel.scales) @ self._trend
+        return size_of(left, kernel.scales) * total + of_trend, factors[LIKENESS]
 
 
 def product(term: str, factors: list[Singles], scales: Scales) -> Singles:

@@ -44,7 +44,7 @@ def points_of(
     ions = ions_of(compositions, states)
     amounts, molecules = ion_amounts(compositions, ions.charge, states), molecule_amounts(compositions, ions.charge)
     gases = unreduced_gas(compositions, ions.charge)
-    ion_z, ion_charge = species_of(states)
+    _, ion_charge = species_of(states)
     is_salt = (ions.kind != ALLOY)[:, None]
     cations, anions = amounts[:, ion_charge > 0] * is_salt, amounts[:, ion_charge < 0] * is_salt
     charges = ions.charge.clip(-constants.most_charge, constants.most_charge)
@@ -53,8 +53,6 @@ def points_of(
 
     elements = np.zeros((len(base), N_Z), dtype=np.float32)
     np.put_along_axis(elements, compositions.z, compositions.fraction, axis=1)
-    of_element = constants.of_element_properties * np.nan_to_num(table[:, : len(PROPERTIES)])
-    of_cation = np.column_stack([of_element[ion_z], constants.of_ion_charge * ion_charge])[ion_charge > 0]
     fine = energies / constants.unit_of_energy_ev_atom
     shape = [constants.unit_of_shape * block for block in (stoichiometry, molecules)]
     blocks = {
@@ -68,7 +66,7 @@ def points_of(
         "anions": [np.sqrt(anions / (anions.sum(axis=1, keepdims=True) + ~is_salt).clip(1e-9))],
     }
     stacked = {name: np.hstack(parts, dtype=np.float32) for name, parts in blocks.items()}
-    relatives = {"elements": _relatives(of_element, constants), "cations": _relatives(of_cation, constants)}
+    relatives = relatives_of(table, states, constants)
     return Points(base + gases @ constants.gas_shifts_ev_atom, doubts, families_of(compositions), stacked, relatives)
 
 
@@ -84,9 +82,16 @@ def dft_distances(
     return np.where((shift > 0)[:, None] & np.isfinite(distance), warier[:, None], distance)
 
 
-def _relatives(properties: Floats, constants: CorrectionConstants) -> Singles:
-    likeness = matern(distances(properties)) + constants.own_variance_of_part * np.eye(len(properties))
-    return np.linalg.cholesky(likeness).astype(np.float32)
+def relatives_of(table: Floats, states: States, constants: CorrectionConstants) -> Blocks:
+    ion_z, ion_charge = species_of(states)
+    of_element = constants.of_element_properties * np.nan_to_num(table[:, : len(PROPERTIES)])
+    of_cation = np.column_stack([of_element[ion_z], constants.of_ion_charge * ion_charge])[ion_charge > 0]
+
+    def root(properties: Floats) -> Singles:
+        likeness = matern(distances(properties)) + constants.own_variance_of_part * np.eye(len(properties))
+        return np.linalg.cholesky(likeness).astype(np.float32)
+
+    return {"elements": root(of_element), "cations": root(of_cation)}
 
 
 def _summary(evidence: Evidence, constants: CorrectionConstants) -> tuple[Floats, Floats, Floats, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.intervals import calibrated_weights, risks_of
-from hessdb.model.multifidelity.correction.kernel import Blocks, Kernel, Scales, size_of, with_relatives
+from hessdb.model.multifidelity.correction.kernel import Blocks, Kernel, Scales, WeightedKernel, size_of, with_relatives
 from hessdb.model.multifidelity.correction.points import Points
 from hessdb.model.multifidelity.correction.posterior import extra_variance, leave_one_out, with_extra
 from hessdb.model.multifidelity.correction.tuning import noises, tuned_scales
@@ -24,7 +24,7 @@ N_TREES, FEATURES_A_SPLIT, FEWEST_ROWS_A_SPLIT = 30, 0.2, 4  # more of each woul
 FOREST_NOISE_VARIANCE = 0.003  # added to a measurement's own, so that no small error bar rules the trees
 DECIMALS = 3  # of the forest's targets, whose last bits would otherwise decide between equally good splits
 UNFAMILIAR_SHARE = 0.01  # of the training compounds would be flagged, each held out
-_BLOCK = 48  # rows whose covariances stay in the processor's cache
+_BLOCK = 128  # rows whose covariances stay in the processor's cache
 
 
 class Shape(NamedTuple):
@@ -52,6 +52,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True)
 class Process:
     shape: Shape
+    relatives: Blocks  # not stored, since they follow from the table of elements
     blocks: Blocks  # of the training rows, `with_relatives`
     noise: Floats  # the variance that each shares with no other
     weights: Singles
@@ -95,17 +96,16 @@ class Process:
             }
 
         inputs = {"points": points._asdict(), "energies": energies, "uncertainties": uncertainties}
-        return cls(shape, blocks, **memory.recall(inputs | {"scales": shape.scales}, learnt))
+        return cls(shape, points.relatives, blocks, **memory.recall(inputs | {"scales": shape.scales}, learnt))
 
     def predict(self, points: Points, constants: CorrectionConstants) -> tuple[Floats, Floats, Flags]:
         """The energies, the half-widths of their intervals, and which are unlike every training compound."""
         scales, forest = self.shape
         of_process, width, nearest = np.empty((3, len(points.base)))
-        kernel = Kernel(self.blocks, points.relatives, scales)
         for part in _slices(len(width)):
             block = points.rows(part)
-            total, likeness = kernel.covariance(block.blocks)
-            of_process[part], nearest[part] = total @ self.weights, likeness.max(axis=1)
+            of_process[part], likeness = self._weighted.sums(block.blocks)
+            nearest[part] = likeness.max(axis=1)
             risks = risks_of(block.doubts, size_of(block.blocks, scales), likeness, np.abs(self.misses), constants)
             width[part] = (risks * self.width_weights[block.family]).sum(axis=1)
         leaves = np.sort(forest.leaves(_forest_inputs(points.blocks)), axis=0)
@@ -116,8 +116,8 @@ class Process:
 
     def correlation(self, points: Points) -> Floats:
         """Between the errors of some predictions: the posterior covariance, scaled to ones on its diagonal."""
-        blocks, relatives, scales = points.blocks, points.relatives, self.shape.scales
-        across = Kernel(self.blocks, relatives, scales).covariance(blocks)[0] @ self._root.T
+        blocks, relatives, scales = points.blocks, self.relatives, self.shape.scales
+        across = self._kernel.covariance(blocks)[0] @ self._root.T
         prior, _ = Kernel(with_relatives(blocks, relatives), relatives, scales).covariance(blocks)
         posterior = prior - across @ across.T
         posterior += np.diag(noises(blocks, np.zeros(len(across)), scales)[0])
@@ -125,16 +125,25 @@ class Process:
         return posterior / np.outer(deviations, deviations)
 
     @cached_property
+    def _kernel(self) -> Kernel:
+        return Kernel(self.blocks, self.relatives, self.shape.scales)
+
+    @cached_property
+    def _weighted(self) -> WeightedKernel:
+        return WeightedKernel(self._kernel, self.weights)
+
+    @cached_property
     def _root(self) -> Floats:
         return inverse_root(_covariance(Kernel(self.blocks, {}, self.shape.scales), self.blocks)[0], self.noise)
 
     def arrays(self) -> Tree:
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"shape": self.shape.arrays()}
+        stored = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "relatives"}
+        return stored | {"shape": self.shape.arrays()}
 
     @classmethod
-    def of(cls, arrays: Tree) -> Self:
-        shape: Tree = {"shape": Shape.of(arrays["shape"])}
-        return cls(**arrays | shape)
+    def of(cls, arrays: Tree, relatives: Blocks) -> Self:
+        made: Tree = {"shape": Shape.of(arrays["shape"]), "relatives": relatives}
+        return cls(**arrays | made)
 
 
 def _slices(n_rows: int) -> Iterator[slice]:

@@ -14,7 +14,7 @@ from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.cuts import FEWEST_MEASUREMENTS, cuts_of, places_of
 from hessdb.model.multifidelity.correction.families import are_among
 from hessdb.model.multifidelity.correction.measured import Estimates, Measured
-from hessdb.model.multifidelity.correction.points import Points, points_of
+from hessdb.model.multifidelity.correction.points import Points, points_of, relatives_of
 from hessdb.model.multifidelity.correction.process import Process, Shape
 from hessdb.model.multifidelity.correction.vetting import is_absurd
 from hessdb.model.multifidelity.prior.features import is_described
@@ -176,8 +176,11 @@ class Correction:
     @classmethod
     def load(cls, folder: Path) -> Self:
         arrays = load_arrays(folder / "correction.npz")
-        stored = arrays.pop("processes").values()
-        processes = {(int(each["range"]), bool(each["sees_own"])): Process.of(each["process"]) for each in stored}
         constants = load_constants(folder / "correction.json", CorrectionConstants)
         states = States(**arrays.pop("states"))
+        relatives = relatives_of(arrays["table"], states, constants)
+        processes = {
+            (int(each["range"]), bool(each["sees_own"])): Process.of(each["process"], relatives)
+            for each in arrays.pop("processes").values()
+        }
         return cls(**arrays, states=states, processes=processes, constants=constants)

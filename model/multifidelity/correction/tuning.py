@@ -7,10 +7,11 @@ little. Each step of the descent uses one neighbourhood of compounds, since the 
 import numpy as np
 
 from hessdb.model.multifidelity.correction.kernel import (
+    PARTS,
     SMOOTH,
     TERMS,
     Blocks,
-    Parts,
+    Kernel,
     Scales,
     distances,
     product,
@@ -55,7 +56,8 @@ def tuned_scales(points: Points, energies: Floats, uncertainties: Floats) -> Sca
 
 def dots_of(points: Points) -> Blocks:
     """The dot products of every two compounds' parts, which no scale changes."""
-    return Parts(with_relatives(points.blocks, points.relatives), points.relatives).dot(points.blocks)
+    kernel = Kernel(with_relatives(points.blocks, points.relatives), points.relatives, first_scales(points.blocks))
+    return {name: kernel.factor(name, points.blocks) for name in PARTS}
 
 
 def first_scales(blocks: Blocks) -> Scales:

@@ -132,6 +132,7 @@ stages:
         - hessdb/stages/_results.py
         - model/estimators/__init__.py
         - model/evaluation
+        - model/numerics
         - schema/chemistry
         - schema/results
         - schema/storage

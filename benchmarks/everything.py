@@ -22,7 +22,15 @@ from enlarged import enlarge
 from ruamel.yaml import YAML
 
 SISSO_TABLE = Path(__file__).resolve().parent / "data/small.csv"
-LAB_FILE = "formula,formation_energy (kJ/mol)\nMgO,-601.6\nAl2O3,-1675.7\nLi2O2,-632.6\nNaCl,-411.12\n"
+# Made up, but for the first two. It has salts and an alloy, with and without DFT values, so that every model changes.
+LAB_FILE = """formula,formation_energy (kJ/mol),uncertainty (kJ/mol)
+MgO,-601.6,0.3
+Al2O3,-1675.7,1.3
+MgSiN2,-500,8
+Li3YCl6,-2240,6
+LiP,-130,4
+Ni3Sc,-160,5
+"""
 COMMANDS = {
     "no-op `dvc repro`": "dvc repro",
     "`hessdb --help`": "hessdb --help",

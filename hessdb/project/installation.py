@@ -6,7 +6,6 @@ from hessdb.schema.plumbing.imports import PACKAGE
 
 LAYERS = ("schema", "etl", "model")  # beside hessdb/ in the repository, and inside it once installed
 CODE_FOLDERS = ("hessdb", *LAYERS)
-MIRROR = Path(".hessdb")
 
 
 def installed_code() -> dict[Path, bytes]:

@@ -10,6 +10,7 @@ Params = dict[str, Any]
 PIPELINE = Path("dvc.yaml")
 LOCK = Path("dvc.lock")
 PARAMS = Path("params.yaml")
+MIRROR = Path(".hessdb")
 LAB = Path("data/lab")
 STRUCTURES = Path("data/structures")
 CORRECTIONS = Path("data/corrections.yaml")

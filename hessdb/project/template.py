@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from hessdb.project.installation import CODE_FOLDERS, MIRROR
-from hessdb.project.layout import PARAMS, PIPELINE
+from hessdb.project.installation import CODE_FOLDERS
+from hessdb.project.layout import MIRROR, PARAMS, PIPELINE
 from hessdb.schema.plumbing.digests import digest_of
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -9,8 +9,8 @@ from pkgutil import iter_modules
 from typing import Any
 
 from hessdb import stages
-from hessdb.project.installation import MIRROR, installed_code, repository_path
-from hessdb.project.layout import PARAMS, PIPELINE, Params
+from hessdb.project.installation import installed_code, repository_path
+from hessdb.project.layout import MIRROR, PARAMS, PIPELINE, Params
 from hessdb.project.template import TEMPLATES, template_of
 from hessdb.schema.plumbing.digests import digest_of, sha256_of
 from hessdb.schema.plumbing.imports import file_of, modules_behind

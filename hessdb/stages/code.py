@@ -5,8 +5,8 @@ This stage always runs, since nothing else would notice an upgrade, or that the 
 
 from pathlib import Path
 
-from hessdb.project.installation import MIRROR, files_under, installed_code, is_repository
-from hessdb.project.layout import DATABASE, LAB, PRETRAINED, STAMP, STRUCTURES, Params, origin_of
+from hessdb.project.installation import files_under, installed_code, is_repository
+from hessdb.project.layout import DATABASE, LAB, MIRROR, PRETRAINED, STAMP, STRUCTURES, Params, origin_of
 from hessdb.project.wiring import CHECKED, is_checked, state_of_project, wiring_files
 from hessdb.schema.plumbing.errors import HessdbError
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 ABSURD_EV_ATOM = 1.0  # several times the judge's own error
-MOST_JUDGING_ROWS = 3000  # the cost is their cube
+MOST_JUDGING_ROWS = 1200  # the cost is their cube
 _RIDGE = 0.01
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 from ruamel.yaml import YAML
 
-from hessdb.project.installation import CODE_FOLDERS, MIRROR
-from hessdb.project.layout import LOCK, read_params
+from hessdb.project.installation import CODE_FOLDERS
+from hessdb.project.layout import LOCK, MIRROR, read_params
 
 
 def parameter_changes(old: Path, new: Path) -> pd.DataFrame:

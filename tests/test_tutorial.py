@@ -12,6 +12,9 @@ def test_the_tutorials_commands_do_what_it_says(project):
 
     assert re.search("CaO.*kcal", done.stderr)
     assert re.search(r"lab:runs\.csv +-635\.1", done.stdout)
-    assert re.search("mp.release.*bartel-2020.*matbench-2019", done.stdout)
+    assert "MgTiO3" in (project.root / "table.csv").read_text()
+    assert "MgTiO3(s): ΔfH measured (lab:runs.csv)" in done.stdout
+    assert "MgO + TiO2 turns into MgTiO3(s)" in done.stdout
+    assert (project.root / "reactions.svg").exists()
+    assert project.value("SELECT snapshot_id FROM snapshot") in (project.root / "spring.bib").read_text()
     assert {path.name: path.read_bytes() for path in (project.root / "report-at-start/figures").iterdir()} == figures
-    assert "@article" in (project.root / "start.bib").read_text()

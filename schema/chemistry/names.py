@@ -21,7 +21,6 @@ _BY_CUSTOM = {
 MAY_HOLD_A_GROUP = rf"{HYDROGEN}|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
 _HYDRATED_ANIONS = {"S": 4, "Se": 4, "N": 3, "C": 3}  # with their numbers of oxygens
 _LARGEST_MULTIPLE = 4  # as in P4O10; a larger one is a cell or a percentage
-_PER_MILLE = 1000  # as a count, it only clears decimals: Fe947O1000 is Fe0.947O
 _PLAIN_TEXT = re.compile(r"[A-Z(\[][A-Za-z0-9.·()\[\]]*")
 _SHOWS_STRUCTURE = re.compile(r"·|\(OH\)|OOH|\(NH4\)|\(UO2\)|[0-9]\.[0-9]")
 _IDLE_BRACKETS = re.compile(r"(?<=[A-Za-z0-9)])\((?!OH\))([A-Z][A-Za-z0-9]*)\)(?=·|$)")
@@ -39,9 +38,15 @@ def usual_name(key: str, spellings: Iterable[str]) -> str:
         return _IDLE_BRACKETS.sub(r"\1", best)
     if multiple.is_integer() and 1 < multiple <= _LARGEST_MULTIPLE:
         return molecule_name({symbol: count * int(multiple) for symbol, count in counts.items()})
-    if _PER_MILLE in counts.values():
-        return _written({symbol: count / _PER_MILLE for symbol, count in counts.items()})
+    if unit := _decimal_unit(counts):
+        return _written({symbol: count / unit for symbol, count in counts.items()})
     return _as_hydrate(counts) or name_of(key, counts)
+
+
+def _decimal_unit(counts: dict[str, int]) -> int | None:
+    """Where large counts only clear the decimals, as in Fe0.947O and Fe0.333Al0.667, what they were multiplied by."""
+    atoms = sum(counts.values())
+    return 1000 if 1000 in counts.values() else atoms if atoms >= 100 and 10_000 % atoms == 0 else None
 
 
 def _as_hydrate(counts: dict[str, int]) -> str | None:

@@ -17,11 +17,12 @@ PARAMS = (
     .replace("release: bartel-2020", "release: live")
     .replace("    elements: []", "    elements: [Fe, O]  # a comment of the user's")
 )
-STAGES = """\
+MARK = re.search("meta: .*", project_files()[Path("dvc.yaml")])[0]
+STAGES = f"""\
 stages:
   code:
     cmd: echo
-    meta: {format_version: 2}
+    {MARK}
   fetch:
     cmd: hessdb stage fetch mp
     params: [mp]

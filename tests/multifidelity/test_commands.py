@@ -10,7 +10,6 @@ from hessdb.model.multifidelity.predictor.tables import answer_rows
 from hessdb.prediction.competitors import error_covariance, likely_phases
 from hessdb.project.layout import PRETRAINED
 from hessdb.schema.chemistry.formula import counts_of
-from hessdb.schema.chemistry.names import name_of
 
 PRIOR = PRETRAINED / "multifidelity"
 UNSTORED = "Na7MgCl9"
@@ -139,13 +138,13 @@ def test_screen_ranks_and_draws(built, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"hull-Cl-Na.svg", "hull-Mg-O-Si.svg"}
 
 
-def test_a_hull_names_the_likely_compounds_that_it_leaves_out(inside, capsys):
+def test_a_likely_compound_is_on_the_hull_with_its_caveat(inside):
     likely = """SELECT formula FROM predictions JOIN stability USING (formula) ANTI JOIN recommended USING (formula)
                 WHERE model = source AND split = 'new' AND is_reported AND probability_stable > 0.5
                     AND caveat LIKE 'unlike%' AND regexp_matches(formula, 'Li|Na|K|Mg|Ca') ORDER BY formula"""
     key = inside.execute(likely).fetchone()[0]
-    assert key not in set(hessdb.hull("-".join(counts_of(key)))["formula"])
-    assert name_of(key, counts_of(key)) in capsys.readouterr().err.partition("have a caveat:")[2]
+    rows = hessdb.hull("-".join(counts_of(key))).set_index("formula")
+    assert rows.loc[key, "caveat"] == "unlike any measured compound"
 
 
 def test_python_screens_as_the_command_does(built, inside, tmp_path):

@@ -230,7 +230,8 @@ def test_leave_one_out_errors_are_those_of_leaving_each_out(measured, points, mo
 def test_the_slopes_of_the_kernels_scales_are_those_of_its_loss(measured, points):
     rows, rng = np.flatnonzero(np.isfinite(measured.energy))[:60], np.random.default_rng(0)
     near = points.rows(rows)
-    known = near.blocks, measured.energy[rows] - near.base, measured.uncertainty[rows], rng.uniform(0, 1e-3, len(rows))
+    blocks = near.blocks | tuning.dots_of(near)
+    known = blocks, measured.energy[rows] - near.base, measured.uncertainty[rows], rng.uniform(0, 1e-3, len(rows))
     scales = tuning.first_scales(near.blocks)
     for name, slope in tuning.loss_of(*known, scales)[1].items():
         step = 0.02 * np.sign(slope)

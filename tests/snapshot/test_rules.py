@@ -210,6 +210,7 @@ def test_a_phase_has_one_spelling(key, label, name):
         ("CuH10SO9", "CuSO4·5H2O"),
         ("H4N2O3", "NH4NO3"),
         ("Fe947O1000", "Fe0.947O"),
+        ("Ce21Fe179", "Ce0.105Fe0.895"),
     ],
 )
 def test_people_see_the_name(spelling, name):

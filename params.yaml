@@ -111,7 +111,7 @@ folds:
   n_folds: 10
   seed: 0
 
-pretrain: {n_folds: 5, epochs: 12, width: 128, seed: 0}  # the part of multifidelity that learns from DFT
+pretrain: {n_folds: 5, epochs: 14, width: 128, seed: 0}  # the part of multifidelity that learns from DFT
 
 thermal:  # docs/reactions.md
   search: {n_terms: 3, rung: 2, n_screen: 15, n_starts: 0}  # SISSO's, for a solid's Gibbs energy

@@ -1,7 +1,7 @@
 """SOAP (Vyas et al., ICLR 2025): Adam, in the axes along which a layer's gradients are uncorrelated.
 
-Most inputs say nearly the same thing, such as the many statistics of one property. Plain Adam needs three times the
-epochs to tell them apart.
+Most inputs say nearly the same thing, such as the many statistics of one property. Plain Adam needs nearly three times
+the epochs to tell them apart.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from hessdb.model.numerics.arrays import Singles
 from hessdb.model.numerics.compiling import compiled
 
 # These shape the weights, and play no part once those are stored.
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY = 0.15
 _MEAN_MEMORY, _SQUARE_MEMORY, _SCATTER_MEMORY = 0.8, 0.99, 0.9
 _STEPS_A_SAMPLE, _STEPS_A_TURN = 5, 100  # of the gradients' scatter, and of the axes: both change slowly
 _FIRST_TURNS = (1, 4, 16, 48)  # but not at first

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.formula import BINARY, counts_of
 from hessdb.schema.chemistry.twins import twin_pairs
 from hessdb.schema.storage.snapshot import Snapshot
 
-IS_BINARY = "regexp_full_match(formula, '([A-Z][a-z]?[0-9]*){2}')"
+IS_BINARY = f"regexp_full_match(formula, '{BINARY}')"
 _STABLE_IN_MP = [("source", "==", "mp"), ("is_stable", "==", True)]
 
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from hessdb.model.binaries.datasets import Dataset
 from hessdb.model.binaries.features import FeatureSpace
-from hessdb.model.binaries.vetting import is_absurd
+from hessdb.model.binaries.vetting import MOST_JUDGING_ROWS, is_absurd
 from hessdb.model.evaluation.scores import metrics_of, value_of
 from hessdb.model.evaluation.splits import Folds, folds_by_composition
 from hessdb.model.evaluation.training import Tables
@@ -106,7 +106,8 @@ class Validation:
         is_from_lab, energies = seen.isin(self.dataset.from_labs), self.dataset.train[seen]
         if not is_from_lab.any() or (~is_from_lab).sum() < MIN_ROWS:
             return seen
-        return seen.drop(seen[is_from_lab][is_absurd(self.features, energies[~is_from_lab], energies[is_from_lab])])
+        published, from_labs = sample_of(energies[~is_from_lab], MOST_JUDGING_ROWS), energies[is_from_lab]
+        return seen.drop(from_labs.index[is_absurd(self.features, published, from_labs)])
 
     def _predict(
         self, round_: Round, fitted: Fitted | None, reference: pd.Series, split: str, fold: int | None

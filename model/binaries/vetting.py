@@ -13,7 +13,6 @@ def is_absurd(features: pd.DataFrame, published: pd.Series, from_labs: pd.Series
 
     The model itself would be a slower judge, and if it is a short formula, a worse one.
     """
-    published = published.sample(min(len(published), MOST_JUDGING_ROWS), random_state=0)
     known, asked = features.loc[published.index].to_numpy(float), features.loc[from_labs.index].to_numpy(float)
     spread = np.where(known.std(axis=0) > 0, known.std(axis=0), 1) * np.sqrt(known.shape[1])
     rows = np.vstack([known, asked]) / spread

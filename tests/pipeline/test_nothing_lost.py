@@ -64,6 +64,15 @@ def kill_after(process, seconds):
     process.wait()
 
 
+def mend_dvcs_files(project):
+    """DVC rewrites two files in place, and a kill can cut either short. This does what a user is then told to."""
+    complaint = project.run("dvc", "repro", "code", check=False).stderr
+    if "dvc.lock" in complaint:
+        project.run("git", "checkout", "dvc.lock")
+    if "rwlock" in complaint:
+        (project.root / ".dvc/tmp/rwlock").unlink()
+
+
 def test_builds_that_are_killed_or_run_at_once_end_in_the_right_database(project, database, tmp_path):
     write(database, "CREATE TABLE mine AS SELECT 42 AS answer")
     before = read(database)
@@ -78,6 +87,7 @@ def test_builds_that_are_killed_or_run_at_once_end_in_the_right_database(project
     for _ in range(10):
         kill_after(start(project, "dvc", "repro"), moments.uniform(0.02, 0.45) * duration)
         assert read(database) in (before, after)
+        mend_dvcs_files(project)
     for rival in [start(raced, "dvc", "repro") for _ in range(2)]:
         rival.wait()
     assert read(raced.root / "data/hess.duckdb") in (before, after)
@@ -86,6 +96,22 @@ def test_builds_that_are_killed_or_run_at_once_end_in_the_right_database(project
         survivor.repro()
         assert read(survivor.root / "data/hess.duckdb") == after
         assert survivor.value("FROM mine") == "42"
+
+
+def test_a_lock_that_was_cut_short_is_named_and_loses_nothing(project, database):
+    before, lock = read(database), project.root / "dvc.lock"
+    (project.root / "data/lab/runs.csv").write_text(LAB)
+    project.repro("snapshot")
+    whole = lock.read_text()
+    for length in (whole.index("md5: ", whole.index("deps:")), whole.index("stages:") + len("stages:"), 0):
+        lock.write_text(whole[:length])
+        assert "git checkout dvc.lock" in project.run("hessdb", "diff", "v1", check=False).stderr
+    assert "dvc.lock" in project.run("dvc", "repro", check=False).stderr
+    assert read(database) == before
+
+    mend_dvcs_files(project)
+    project.repro()
+    assert read(database, "SELECT formula FROM energies WHERE source LIKE 'lab:%'") == [("SrO",)]
 
 
 def test_publishing_can_be_killed_at_any_moment(project, database):

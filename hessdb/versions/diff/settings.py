@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 
 from hessdb.project.installation import CODE_FOLDERS
 from hessdb.project.layout import LOCK, MIRROR, read_params
+from hessdb.schema.plumbing.errors import HessdbError
 
 
 def parameter_changes(old: Path, new: Path) -> pd.DataFrame:
@@ -32,12 +33,16 @@ def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 def _code_hashes(folder: Path) -> dict[str, str]:
     """By the stages' own record, which is the code that ran, whatever was committed beside it."""
-    stages = YAML(typ="safe").load(folder / LOCK)["stages"].values()
-    hashes = {
-        dependency["path"].removeprefix(f"{MIRROR}/"): dependency["md5"][:8]
-        for stage in stages
-        for dependency in stage.get("deps", ())
-    }
+    try:
+        hashes = {
+            dependency["path"].removeprefix(f"{MIRROR}/"): dependency["md5"][:8]
+            for stage in YAML(typ="safe").load(folder / LOCK)["stages"].values()
+            for dependency in stage.get("deps", ())
+        }
+    except (YAMLError, KeyError, TypeError, AttributeError):
+        raise HessdbError(
+            f"{folder / LOCK} is damaged, as by an interrupted build; run `git checkout {LOCK}`, then `dvc repro`"
+        ) from None
     return {path: md5 for path, md5 in hashes.items() if Path(path).parts[0] in CODE_FOLDERS}
 
 

@@ -6,8 +6,8 @@ import pyarrow as pa
 
 from hessdb.schema.chemistry.compositions import Compositions, compositions_of, reordered
 from hessdb.schema.chemistry.formula import counts_of
-from hessdb.schema.chemistry.names import DIMERS, MAY_HOLD_A_GROUP, name_of, usual_name
-from hessdb.schema.chemistry.periodic import BY_IUPAC, SYMBOLS
+from hessdb.schema.chemistry.names import ANIONS, CUSTOMARY, MAY_HOLD_A_GROUP, name_of, usual_name
+from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER, BY_CHARGE, BY_IUPAC, SYMBOLS
 from hessdb.schema.chemistry.plain_formulas import joined_runs, keys_of
 from hessdb.schema.chemistry.twins import twin_pairs
 
@@ -42,8 +42,10 @@ def _names(keys: pd.Series, compositions: Compositions, reported: pd.DataFrame) 
     written: dict[str, set[str]] = {key: set() for key in reported["formula"].tolist()}
     for key, text in reported.loc[~reported["source"].isin(PER_ATOM), ["formula", "source_formula"]].to_numpy():
         written[key].add(text)
-    is_special = keys.isin(written.keys() | DIMERS) | keys.str.contains(MAY_HOLD_A_GROUP)
-    names = keys_of(reordered(compositions, BY_IUPAC)).to_pandas()
+    is_special = keys.isin(written.keys() | CUSTOMARY) | keys.str.contains(MAY_HOLD_A_GROUP)
+    is_salt = np.isin(compositions.z, [ATOMIC_NUMBER[symbol] for symbol in ANIONS]).any(axis=1, keepdims=True)
+    as_salts, as_alloys = (np.array(reordered(compositions, order)) for order in (BY_CHARGE, BY_IUPAC))
+    names = keys_of(Compositions(*np.where(is_salt, as_salts, as_alloys))).to_pandas()
     names[is_special] = [
         usual_name(key, written[key]) if key in written else name_of(key, counts_of(key))
         for key in keys[is_special].tolist()

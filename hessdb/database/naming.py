@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from hessdb.database.systems import is_among
 from hessdb.model.thermo.substances.measured import standard_state
-from hessdb.schema.chemistry.formula import Formula, FormulaError, atoms_in, counts_of, parse_formula
-from hessdb.schema.chemistry.molecules import molecule_of
+from hessdb.schema.chemistry.formula import Formula, FormulaError, counts_of, parse_formula
+from hessdb.schema.chemistry.molecules import molecule_of, require_tabulated_isomer
 from hessdb.schema.chemistry.names import molecule_name, name_of
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.phases import STATE_WORDS
@@ -36,19 +35,20 @@ class Named(NamedTuple):
 
 class Vocabulary(NamedTuple):
     minerals: dict[str, list[str]]  # the formulas that the sources give each
-    usual: dict[str, str]  # the name of each measured solid's key
+    usual: dict[tuple[str, float], str]  # the name of what is measured, by its key and its number of atoms
 
     @classmethod
     def of(cls, connection: DuckDBPyConnection) -> "Vocabulary":
         phases = connection.execute(_MINERALS).fetchall()
-        usual = connection.execute("SELECT formula, name FROM phases WHERE state = 'solid'").fetchall()
-        return cls({phase: names for phase, names in phases if names_a_mineral(phase)}, dict(usual))
+        named = connection.execute("SELECT composition, n_atoms, name FROM phases ORDER BY state = 'solid'").fetchall()
+        usual = {(key, n_atoms): name for key, n_atoms, name in named}
+        return cls({phase: names for phase, names in phases if names_a_mineral(phase)}, usual)
 
     def read(self, text: str) -> Named:
         if labelled := _LAST_BRACKETS.fullmatch(text):
             for state in ("liquid", "gas"):
                 if labelled[2] in STATE_WORDS[state] and not (formula := parse_formula(labelled[1])).phase:
-                    return _named(formula, state, None)
+                    return self._named(formula, state)
         try:
             formula = parse_formula(text)
         except FormulaError:
@@ -58,8 +58,15 @@ class Vocabulary(NamedTuple):
             if others:
                 choices = " or ".join(f"'{each} ({mineral})'" for each in (name, *others))
                 raise FormulaError(f"the sources give {mineral} more than one formula; write {choices}") from None
-            return _named(parse_formula(name, typed=False), mineral, name)
-        return _named(formula, phase_name(formula.key, formula.phase), self.usual.get(formula.key))
+            return self._named(parse_formula(name, typed=False), mineral)
+        return self._named(formula, phase_name(formula.key, formula.phase))
+
+    def _named(self, formula: Formula, phase: str | None) -> Named:
+        """What nobody has measured keeps the spelling that was typed, unless that is a bare key."""
+        require_tabulated_isomer(formula)
+        molecule = molecule_of(formula.amounts)
+        typed = molecule_name(counts_of(molecule)) if formula.spelling == molecule else formula.spelling
+        return Named(formula.key, self.usual.get((formula.key, formula.atoms), typed), formula.atoms, phase, molecule)
 
 
 def names_of(connection: DuckDBPyConnection, keys: Iterable[str], table: str = "compounds") -> dict[str, str]:
@@ -84,21 +91,3 @@ def products(mixture: str | None) -> list[str]:
 
 def _unreported_name(key: str) -> str:
     return standard_state(key)[0] if key in ATOMIC_NUMBER else name_of(key, counts_of(key))
-
-
-def _named(formula: Formula, phase: str | None, usual: str | None) -> Named:
-    """The usual name stands for what was typed only if it has as many atoms."""
-    molecule = molecule_of(formula.amounts)
-    if usual and atoms_in(usual) == formula.atoms:
-        name = usual
-    elif any(amount % 1 for amount in formula.amounts.values()):
-        name = "".join(symbol + _count(amount) for symbol, amount in formula.amounts.items())
-    else:
-        name = molecule_name(counts_of(molecule))
-    return Named(formula.key, name, formula.atoms, phase, molecule)
-
-
-def _count(amount: int | Fraction) -> str:
-    """Exactly, since a name is read again: a third stays a fraction."""
-    decimal = f"{float(amount):.10f}".rstrip("0").removesuffix(".")
-    return "" if amount == 1 else decimal if Fraction(decimal) == amount else str(amount)

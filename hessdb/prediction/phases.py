@@ -3,6 +3,8 @@
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from hessdb.schema.results.caveats import AS_GAS, AS_LIQUID
+
 _ASKED_PHASES = """
     SELECT input, asked_phases.phase, asked_phases.name, is_recommended, formation_energy_ev_atom, source
     FROM asked_phases LEFT JOIN phases ON phases.phase = asked_phases.phase
@@ -31,7 +33,7 @@ def true_to_molecules(connection: DuckDBPyConnection, rows: pd.DataFrame, of_mod
     rows, notes = rows.copy(), {}
     for row in rows[rows["formula"].isin(fluids)].itertuples():
         state, (molecule, name) = fluids[row.formula]
-        if not str(row.caveat).startswith("as measured"):  # or else the model gives the fluid
+        if not str(row.caveat).startswith((AS_LIQUID, AS_GAS)):
             notes[row.Index] = f"the prediction is for a solid, but it is measured only as {state}"
         elif row.molecule != molecule:
             rows.loc[row.Index, of_model] = None

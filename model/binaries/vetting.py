@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from hessdb.model.numerics.distances import distances_to, ends_of
+
 ABSURD_EV_ATOM = 1.0  # several times the judge's own error
 MOST_JUDGING_ROWS = 1200  # the cost is their cube
 _RIDGE = 0.01
@@ -15,9 +17,7 @@ def is_absurd(features: pd.DataFrame, published: pd.Series, from_labs: pd.Series
     """
     known, asked = features.loc[published.index].to_numpy(float), features.loc[from_labs.index].to_numpy(float)
     spread = np.where(known.std(axis=0) > 0, known.std(axis=0), 1) * np.sqrt(known.shape[1])
-    rows = np.vstack([known, asked]) / spread
-    products = rows @ rows.T
-    squares = products.diagonal()[:, None] + products.diagonal() - 2 * products
-    among, across = np.vsplit(np.exp(-np.sqrt(np.abs(squares[:, : len(known)]))), [len(known)])
+    likeness = np.exp(-distances_to(np.vstack([known, asked]) / spread, ends_of(known / spread)))
+    among, across = np.vsplit(likeness, [len(known)])
     weights = np.linalg.solve(among + _RIDGE * np.eye(len(known)), published - published.mean())
     return (from_labs - published.mean() - across @ weights).abs() > ABSURD_EV_ATOM

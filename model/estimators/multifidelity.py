@@ -59,9 +59,8 @@ class CorrectedDft(Estimator):
         reported = pd.Index(snapshot.table("compounds")["formula"])
         keys = reported.union(_binaries(model.correction.is_supported, self.max_count))
         predictions, stability = tables_of(model, keys.tolist())
-        stability["is_reported"] |= (
-            reported.get_indexer(stability["formula"]) >= 0
-        )  # such as a value that was not believed
+        is_in_a_source = reported.get_indexer(stability["formula"]) >= 0  # even if its value was not believed
+        stability["is_reported"] |= is_in_a_source
         measured = predictions["formula"].map(rows.set_index("formula")["formation_energy_ev_atom"])
         is_disputed = (measured - predictions["formation_energy_ev_atom"]).abs() > DISPUTED_EV_ATOM
         predictions.loc[is_disputed, "caveat"] = "the model does not believe the measured value"

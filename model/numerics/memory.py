@@ -4,6 +4,7 @@ A new lab file leaves most of a model's inputs as they were. What is recalled is
 can be deleted at any time.
 """
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -34,9 +35,11 @@ class Memory:
         return load_arrays(path)
 
     def forget_unused(self) -> None:
-        """So that the folder does not grow, and holds no trace of a withdrawn lab file."""
-        for path in set(self._folder.glob("*.npz*") if self._folder else ()) - self._used:
-            if path.is_file():
+        """So that the folder does not grow, and holds no trace of a withdrawn lab file, even from a killed build."""
+        for path in set(self._folder.glob("*") if self._folder else ()) - self._used:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
                 path.unlink()
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
-from hessdb.schema.plumbing.digests import digest_of
+from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER, N_Z
 
 _Z_OF_LETTERS = np.zeros((128, 128), dtype=np.int64)
 for _symbol, _z in ATOMIC_NUMBER.items():
     _Z_OF_LETTERS[ord(_symbol[0]), ord(_symbol[1:] or "\0")] = _z
-_HASH_OF_Z = np.array([0, *(int(digest_of(symbol)[:12], 16) for symbol in ATOMIC_NUMBER)], dtype=np.int64)
+# A random number for each element. Stored models' folds follow from these, so they must never change.
+CODE_OF_Z = np.random.PCG64(0).random_raw(N_Z).view(np.int64) * (np.arange(N_Z) > 0)
 
 
 class Compositions(NamedTuple):
@@ -55,10 +55,14 @@ def system_numbers(compositions: Compositions) -> NDArray[np.int64]:
     return z.groupby(list(z.columns), sort=False).ngroup().to_numpy()
 
 
+def system_codes(compositions: Compositions) -> NDArray[np.int64]:
+    """A hash of each row's elements."""
+    return CODE_OF_Z[compositions.z].sum(axis=1)
+
+
 def may_share_a_system(compositions: Compositions, others: Compositions) -> NDArray[np.bool_]:
     """A quick sieve: true of each row with the same elements as one of the others, and of hardly any more."""
-    own, theirs = (_HASH_OF_Z[side.z].sum(axis=1) for side in (compositions, others))
-    return pd.Index(own).isin(theirs)
+    return pd.Index(system_codes(compositions)).isin(system_codes(others))
 
 
 def rows_of(compositions: Compositions, rows: NDArray[np.integer | np.bool_] | slice) -> Compositions:

@@ -30,6 +30,7 @@ _PHASE_PREFIX = re.compile(rf"([α-ω]['′]*|(?i:{GREEK_NAMES})|[a-z]|[0-9]+[HR
 _PHASE_SUFFIX = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _MARKUP = re.compile(r"\$_\{?(?=[0-9])|(?<=[0-9])\}?\$|</?sub>")  # subscripts in LaTeX and HTML
 _HALF = re.compile(r"(?<![0-9])½")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _TYPOGRAPHY = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁄\u00a0\u2009\u202f\t\n", "0123456789/     ", "\u200b\ufeff")
 
@@ -42,6 +43,7 @@ class Formula(NamedTuple):
     key: str
     amounts: Amounts  # as written: Li2O2 has two of each
     phase: str | None
+    spelling: str  # as written, in plain characters and without the phase
 
     @property
     def atoms(self) -> float:
@@ -61,7 +63,7 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
                 amounts[symbol] = amounts.get(symbol, 0) + int(count or 1)
         else:
             body, phase = _split_phase(_HALF.sub("1/2", _MARKUP.sub("", text).translate(_TYPOGRAPHY)).strip())
-            amounts = _read_adducts(re.sub(r"(?<=[0-9]),(?=[0-9])", ".", body))
+            amounts = _read_adducts(_DECIMAL_COMMA.sub(".", body))
         key = key_of(amounts)
     except FormulaError as error:
         suggestion = recased(body)
@@ -71,7 +73,7 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
         raise FormulaError(f"{text!r} is a {state}, not a solid")
     if typed and (doubt := likely_typo(body)):
         raise FormulaError(f"cannot read the formula {text!r}: {doubt}")
-    return Formula(key, amounts, phase)
+    return Formula(key, amounts, phase, _DECIMAL_COMMA.sub(".", body).replace(" ", ""))
 
 
 @lru_cache(2**14)

@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterable, Mapping
 
 from hessdb.schema.chemistry.formula import HYDROGEN, counts_of, parse_formula
-from hessdb.schema.chemistry.molecules import molecule_of
-from hessdb.schema.chemistry.periodic import BY_IUPAC, NONMETALS
+from hessdb.schema.chemistry.molecules import ISOMERS, molecule_of, spelt
+from hessdb.schema.chemistry.periodic import BY_CHARGE, BY_IUPAC, NONMETALS
 
-_RANK = {symbol: rank for rank, symbol in enumerate(BY_IUPAC)}
+_RANK, _RANK_IN_SALTS = ({symbol: rank for rank, symbol in enumerate(order)} for order in (BY_IUPAC, BY_CHARGE))
 _HALOGENS = {"F", "Cl", "Br", "I"}
-# The central atom of each common oxyanion, with its possible numbers of oxygens.
-_OXYANIONS = {"S": (4, 3), "Se": (4, 3), "P": (4, 3), "As": (4,), "N": (3, 2), "C": (3,), "Cl": (4, 3), "H": (1,)}
+ANIONS = {"N", "O", "S", "Se", "Te", *_HALOGENS}  # a compound of one is written as a salt
+# The central atom of each common oxyanion, with its charge and its possible numbers of oxygens.
+_OXYANIONS = {"S": (2, (4, 3)), "Se": (2, (4, 3)), "P": (3, (4, 3)), "As": (3, (4,)), "N": (1, (3, 2)), "C": (2, (3,))}
+_OXYANIONS |= dict.fromkeys(("Cl", "Br", "I"), (1, (4, 3))) | {"H": (1, (1,))}
 DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
-_BY_CUSTOM = {
+_BY_CUSTOM = {molecule: spellings[0] for molecule, spellings in ISOMERS.items()} | {
     molecule_of(parse_formula(name, typed=False).amounts): name
-    for name in """OH HCN HOCl HOF HN3 HIO3 HBO2 H3BO3 H3PO2 H4P2O7 NH2OH NH4OH NH4NO3 NH4NO2 NH4N3 NH4CN NH4HS NH4HSe
-    NH4HCO3 NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH C2H5OH HCOOH UO2(NO3)2""".split()  # noqa: SIM905
+    for name in """OH COS HOF HN3 HBO2 H3BO3 H3PO2 H4P2O7 NH2OH NH4OH NH4NO3 NH4NO2 NH4N3 NH4CN NH4HS NH4HSe NH4HCO3
+    NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH NaClO2 UO2(NO3)2 UO2(IO3)2""".split()  # noqa: SIM905
 }
-# True of every key that `molecule_name` does more to than reorder: one with hydrogen, or with oxygen after a centre.
+CUSTOMARY = {*DIMERS, *_BY_CUSTOM}
+# True of every other key that is more than reordered: one with hydrogen, or with oxygen after a centre.
 MAY_HOLD_A_GROUP = rf"{HYDROGEN}|(?:{'|'.join(_OXYANIONS)})(?:[^a-z].*)?O(?:[^a-z]|$)"
 _HYDRATED_ANIONS = {"S": 4, "Se": 4, "N": 3, "C": 3}  # with their numbers of oxygens
 _LARGEST_MULTIPLE = 4  # as in P4O10; a larger one is a cell or a percentage
@@ -39,7 +42,7 @@ def usual_name(key: str, spellings: Iterable[str]) -> str:
     if multiple.is_integer() and 1 < multiple <= _LARGEST_MULTIPLE:
         return molecule_name({symbol: count * int(multiple) for symbol, count in counts.items()})
     if unit := _decimal_unit(counts):
-        return _written({symbol: count / unit for symbol, count in counts.items()})
+        return _written({symbol: count / unit for symbol, count in counts.items()}, counts)
     return _as_hydrate(counts) or name_of(key, counts)
 
 
@@ -61,31 +64,42 @@ def _as_hydrate(counts: dict[str, int]) -> str | None:
 
 
 def name_of(key: str, counts: dict[str, int]) -> str:
-    return _written(dict.fromkeys(counts, 2)) if key in DIMERS else molecule_name(counts)
+    return _written(dict.fromkeys(counts, 2), counts) if key in DIMERS else molecule_name(counts)
 
 
 def molecule_name(counts: dict[str, int]) -> str:
     """Of just these atoms, which are in a key's order."""
-    if not {"H", "U"}.isdisjoint(counts) and (custom := _BY_CUSTOM.get(molecule_of(counts))):
+    if custom := _BY_CUSTOM.get(spelt(counts, counts)):
         return custom
-    rest, cation, anion = dict(counts), "", ""
+    rest, cation = dict(counts), ""
     if len(counts) > 2 and "N" in counts and counts.get("H") == 4 * counts["N"] and "C" not in counts:
         cation = _group("NH4", rest.pop("N"))
         del rest["H"]
-    if len(counts) > 2 and "O" in rest:
-        for centre, oxygens in _OXYANIONS.items():
-            if centre in rest and (ratio := rest["O"] / rest[centre]) in oxygens:
-                anion = _group("OH" if centre == "H" else f"{centre}O{ratio:.0f}", rest.pop(centre))
-                del rest["O"]
-                break
-    if not anion:
-        return cation + _written(rest)
+    if len(counts) < 3 or not (centre := _centre_of_oxyanion(rest)):
+        return cation + _written(rest, counts)
+    n_groups, oxygens = rest.pop(centre), rest.pop("O")
+    anion = _group("OH" if centre == "H" else f"{centre}O{oxygens // n_groups}", n_groups)
     halides = {symbol: rest.pop(symbol) for symbol in _HALOGENS & set(rest)}
-    return cation + _written(rest) + anion + _written(halides)
+    return cation + _written(rest, counts) + anion + _written(halides, counts)
 
 
-def _written(counts: Mapping[str, float]) -> str:
-    return "".join([s if counts[s] == 1 else f"{s}{counts[s]}" for s in sorted(counts, key=_RANK.__getitem__)])
+def _centre_of_oxyanion(counts: dict[str, int]) -> str | None:
+    """Each atom of a metal needs some charge to balance it, so Bi3O4Cl is no perchlorate."""
+    if "O" not in counts:
+        return None
+    metals = sum(count for symbol, count in counts.items() if symbol not in NONMETALS)
+    for centre, (charge, oxygens) in _OXYANIONS.items():
+        if centre in counts and counts["O"] / counts[centre] in oxygens:
+            halides = sum(counts[symbol] for symbol in _HALOGENS & counts.keys() - {centre})
+            if metals <= charge * counts[centre] + halides:
+                return centre
+    return None
+
+
+def _written(counts: Mapping[str, float], whole: Iterable[str]) -> str:
+    """Some atoms of a compound whose elements are `whole`."""
+    rank = _RANK if ANIONS.isdisjoint(whole) else _RANK_IN_SALTS
+    return spelt(counts, sorted(counts, key=rank.__getitem__))
 
 
 def _group(atoms: str, count: int) -> str:

@@ -1,4 +1,4 @@
-"""The elements from H to Lr, in the three orders that formulas need.
+"""The elements from H to Lr, in the four orders that formulas need.
 
 The orders are frozen here because keys are stored: a revised electronegativity must not respell them.
 """
@@ -25,6 +25,13 @@ BY_IUPAC = """
     Rn Xe Kr Ar Ne He Fr Cs Rb K Na Li Ra Ba Sr Ca Mg Be Lr No Md Fm Es Cf Bk Cm Am Pu Np U Pa Th Ac Lu Yb Tm Er Ho
     Dy Tb Gd Eu Sm Pm Nd Pr Ce La Y Sc Hf Zr Ti Ta Nb V W Mo Cr Re Tc Mn Os Ru Fe Ir Rh Co Pt Pd Ni Au Ag Cu Hg Cd
     Zn Tl In Ga Al B Pb Sn Ge Si C Bi Sb As P N H Po Te Se S O At I Br Cl F
+""".split()  # noqa: SIM905
+
+# The same, as salts are written: of two metals, the one that usually has the lower charge is first, as in PbTiO3.
+BY_CHARGE = """
+    Rn Xe Kr Ar Ne He Fr Cs Rb K Na Li Ra Ba Sr Ca Mg Be Lr No Md Fm Es Cf Bk Cm Am Pu Np U Pa Th Ac Lu Yb Tm Er Ho
+    Dy Tb Gd Eu Sm Pm Nd Pr Ce La Y Sc Tl Ag Cu Au Hg Pb Cd Zn Bi Ni Co Mn Fe Pd Pt In Ga Al Cr Rh Ir Ru Os Hf Zr Ti
+    Sn V Nb Ta Mo W Tc Re B Ge Si C Sb As P N H Po Te Se S O At I Br Cl F
 """.split()  # noqa: SIM905
 
 NONMETALS = ("H", "C", "N", "O", "F", "P", "S", "Cl", "Se", "Br", "I")

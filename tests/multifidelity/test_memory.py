@@ -23,10 +23,12 @@ def test_a_fit_is_recalled_only_for_the_same_inputs_and_code(tmp_path):
 
 def test_what_a_build_did_not_use_is_forgotten(tmp_path):
     Memory(tmp_path).recall({"x": 1}, lambda: {"y": np.frombuffer(b"withdrawn", np.uint8)})
+    (of_a_killed_build := tmp_path / ".fit.npz.partial").mkdir()
+    (of_a_killed_build / "fit.npz").write_bytes(b"withdrawn")
     memory = Memory(tmp_path)
     memory.recall({"x": 2}, lambda: {"y": np.frombuffer(b"current", np.uint8)})
     memory.forget_unused()
-    kept = b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*.npz"))
     assert b"current" in kept
     assert b"withdrawn" not in kept
 

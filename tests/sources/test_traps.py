@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 
 from hessdb.etl.sources.common.formulas import amounts_in
 from hessdb.etl.sources.common.heat_capacity import Interval
+from hessdb.etl.sources.common.points import Point
 from hessdb.etl.sources.common.substances import Substance, rows_of
 
 
@@ -213,6 +214,14 @@ def test_janaf_refuses_what_is_no_single_phase_of_a_compound(row, label, reason)
 
 def test_janafs_heat_capacity_stops_at_a_transition(row):
     assert 800 <= json.loads(row("janaf", "Quartz").heat_capacity)[-1]["to_k"] <= 847
+
+
+@pytest.mark.parametrize(("enthalpy", "is_kept"), [(-2214.31, False), (-1606.0, True)])
+def test_a_known_wrong_gas_is_refused_until_its_source_mends_it(enthalpy, is_kept):
+    points = (Point(298.15, 144.0, 345.6, 1000 * enthalpy),)
+    gas = Substance(row=1, raw="", formula="O6P4", state="gas", enthalpy=enthalpy, points=points)
+    kept = rows_of([gas]).iloc[0].notna()
+    assert (kept.points, not kept.reason) == (is_kept, is_kept)
 
 
 @pytest.mark.parametrize(("entropy", "is_kept"), [(214.91, False), (150.6, True)])

@@ -10,9 +10,11 @@ import pytest
 
 import hessdb
 from hessdb.cli import main
+from hessdb.database.naming import Vocabulary
 from hessdb.model.thermo.equilibria.balance import Term, balanced
 from hessdb.molar import KJ_MOL_IN_EV
 from hessdb.prediction.phases import true_to_phases
+from hessdb.schema.plumbing.errors import HessdbError
 
 pytestmark = pytest.mark.usefixtures("version")
 
@@ -66,6 +68,30 @@ def test_a_molecule_is_not_given_the_value_of_another():
     assert 3 * 96.485 * measured.measured_ev_atom == pytest.approx(33.1, abs=0.1)
     assert all(map(math.isnan, [measured.energy, unknown.energy, unknown.measured_ev_atom]))
     assert "only as N2O4" in unknown.caveat
+
+
+@pytest.mark.parametrize("isomer", ["CH3OCH3", "HCOOCH3", "HNC(g)", "HOCN", "(CH2)2O", "NON"])
+def test_an_isomer_is_not_taken_for_the_tabulated_one(isomer):
+    with pytest.raises(HessdbError, match="may be another molecule than"):
+        hessdb.react(f"{isomer} + O2 -> CO2 + H2O")
+
+
+def read(text):
+    with hessdb.connect() as connection:
+        return Vocabulary.of(connection).read(text)
+
+
+def test_a_tabulated_isomer_has_many_spellings():
+    molecules = {read(text).molecule for text in ("C2H5OH", "CH₃CH₂OH (g)", "C2H6O", "H6C2O")}
+    assert molecules == {"H6C2O"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("YBa₂Cu₃O₇", "YBa2Cu3O7"), ("CH3NH3PbI3",) * 2, ("NH4MgPO4·6H2O",) * 2, ("OMg", "MgO"), ("TiPbO3", "PbTiO3")],
+)
+def test_what_is_not_measured_keeps_its_spelling_unless_that_is_a_key(typed, name):
+    assert read(typed).name == name
 
 
 def test_a_pressure_moves_the_gibbs_energy_and_not_the_constant():

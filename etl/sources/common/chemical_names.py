@@ -34,7 +34,7 @@ _IRREGULAR = """Water H2O; Ammonia NH3; Hydrazine N2H4; Phosphine PH3; Arsine As
     Phosphoryl chloride POCl3; Tetrachlorosilane SiCl4; Tetrafluorosilane SiF4; Tetrabromosilane SiBr4;
     Arsenic acid H3AsO4; Diphosphoric acid H4P2O7; Phosphinic acid H3PO2; Phosphonic acid H3PO3; Metaboric acid HBO2;
     Phosphoryl bromide POBr3; Hydroxylamine NH2OH; Tetraiodosilane SiI4; Vanadyl chloride VOCl; Vanadyl sulfate VOSO4;
-    Molybdenum carbonyl Mo(CO)6; Iron pentacarbonyl Fe(CO)5; Carbon oxysulfide COS;
+    Molybdenum carbonyl Mo(CO)6; Iron pentacarbonyl Fe(CO)5; Carbon oxysulfide COS; Aluminum hexachloride Al2Cl6;
     Silicon carbide SiC; Calcium carbide CaC2; Iron carbide Fe3C; Iron disulfide FeS2; Germanium phosphide GeP;
     Gallium suboxide Ga2O; Indium(IV) telluride In2Te5; Thorium hydride ThH2; Bismuth oxychloride BiOCl;
     Barium chloride dihydrate BaCl2·2H2O; Chromium iron oxide FeCr2O4; Zirconium titanate ZrTiO4;
@@ -53,7 +53,7 @@ IRREGULAR = dict(entry.strip().rsplit(" ", 1) for entry in _IRREGULAR.split(";")
 
 class Named(NamedTuple):
     formula: str
-    is_certain: bool  # `aluminum hexachloride` does not say that it has two aluminium atoms
+    is_certain: bool  # `aluminum hexabromide` does not say that it has two aluminium atoms
 
 
 def formula_of(name: str, symbols: Mapping[str, str]) -> Named | None:

@@ -11,7 +11,7 @@ from hessdb.etl.sources.common.formulas import amounts_in
 from hessdb.etl.sources.common.heat_capacity import Interval, as_json, at_standard_temperature
 from hessdb.etl.sources.common.points import Point, integrated, points_as_json
 from hessdb.etl.sources.common.references import Reference, gives_estimates
-from hessdb.etl.sources.common.wrong_entropies import WRONG_ENTROPIES
+from hessdb.etl.sources.common.wrong_values import WRONG_ENTROPIES, WRONG_GASES
 from hessdb.schema.chemistry.conditions import STANDARD_K
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV, parse_unit
 
@@ -54,6 +54,9 @@ def rows_of(substances: Iterable[Substance]) -> pd.DataFrame:
 def _row(substance: Substance) -> dict[str, object]:
     if (substance.formula, round(substance.entropy, 0)) in WRONG_ENTROPIES:
         substance = replace(substance, entropy=math.nan, points=())
+    enthalpy_j = substance.enthalpy * parse_unit(substance.unit).ev * JOULES_PER_MOLE_IN_EV
+    if substance.state == "gas" and (fault := WRONG_GASES.get((substance.formula, round(enthalpy_j / 1000, 1)))):
+        substance = replace(substance, points=(), reason=fault)
     from_function = at_standard_temperature(substance.intervals)
     heat_capacity = from_function if math.isnan(substance.heat_capacity) else substance.heat_capacity
     if substance.state == "solid" and heat_capacity > 0 and not _is_like_a_solid(heat_capacity, substance.formula):
@@ -77,16 +80,15 @@ def _row(substance: Substance) -> dict[str, object]:
         "entropy_j_mol_k": _if_known(substance.entropy),
         "heat_capacity_j_mol_k": _if_known(heat_capacity),
         "heat_capacity": as_json(substance.intervals) if function_fits else None,
-        "points": None if is_estimate else points_as_json(_points(substance, function_fits)),
+        "points": None if is_estimate else points_as_json(_points(substance, enthalpy_j, function_fits)),
         "raw": " ".join(substance.raw.split()),
         "reason": substance.reason or (NO_ENTHALPY if math.isnan(substance.enthalpy) else None),
     }
 
 
-def _points(substance: Substance, function_fits: bool) -> tuple[Point, ...]:
+def _points(substance: Substance, enthalpy_j: float, function_fits: bool) -> tuple[Point, ...]:
     if substance.points or substance.reason or not (function_fits and substance.entropy > 0):
         return substance.points
-    enthalpy_j = substance.enthalpy * parse_unit(substance.unit).ev * JOULES_PER_MOLE_IN_EV
     return integrated(substance.intervals, enthalpy_j, substance.entropy)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from hessdb.model.numerics.arrays import Floats, Singles
 from hessdb.model.numerics.compiling import compiled
+from hessdb.model.numerics.distances import distances_to, ends_of
 
 Blocks = dict[str, Singles]  # of features, a row a compound
 Scales = dict[str, Floats]  # the hyperparameters, as logarithms
@@ -57,7 +58,7 @@ class Kernel:
 
     def __init__(self, right: Blocks, relatives: Blocks, scales: Scales) -> None:
         self.scales, self.size, self.trend = scales, size_of(right, scales), stretched(right, "trend", scales).T.copy()
-        self.ends = {name: _ends(stretched(right, name, scales)) for name in SMOOTH}
+        self.ends = {name: ends_of(stretched(right, name, scales)) for name in SMOOTH}
         self.reach = {  # how like each part is to each compound
             name: relatives[name] @ right[name].T if name in relatives else right[name].T.copy() for name in PARTS
         }
@@ -66,7 +67,7 @@ class Kernel:
         """A block's dot product, or its Matérn kernel."""
         if name in PARTS:
             return _sparse_product(left[name], self.reach[name])
-        return matern(_distances_to(stretched(left, name, self.scales), self.ends[name]))
+        return matern(distances_to(stretched(left, name, self.scales), self.ends[name]))
 
     def covariance(self, left: Blocks) -> tuple[Singles, Singles]:
         """The covariance, and the likeness of the chemistry alone, from 0 to 1."""
@@ -114,11 +115,6 @@ def product(term: str, factors: list[Singles], scales: Scales) -> Singles:
     return result
 
 
-def distances(rows: np.ndarray) -> np.ndarray:
-    """Between every two."""
-    return _distances_to(rows, _ends(rows))
-
-
 def matern(distance: np.ndarray) -> np.ndarray:
     """Matérn's 3/2 kernel, (1 + d) exp(-d). Uses up `distance`."""
     decay = np.negative(distance)
@@ -126,16 +122,6 @@ def matern(distance: np.ndarray) -> np.ndarray:
     distance += 1
     decay *= distance
     return decay
-
-
-def _ends(rows: np.ndarray) -> np.ndarray:
-    """|a - b|² = -2 a·b + |a|² + |b|², which two more columns make a single matrix product. This is b's side."""
-    return np.vstack([-2 * rows.T, np.ones(len(rows), dtype=rows.dtype), (rows * rows).sum(axis=1)])
-
-
-def _distances_to(rows: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    squares = np.column_stack([rows, (rows * rows).sum(axis=1), np.ones(len(rows), dtype=rows.dtype)]) @ ends
-    return np.sqrt(np.abs(squares, out=squares), out=squares)
 
 
 @compiled(fastmath=True)

@@ -9,10 +9,11 @@ from hessdb.model.ions.parts import ion_amounts, molecule_amounts, species_of, u
 from hessdb.model.ions.states import States
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.families import families_of
-from hessdb.model.multifidelity.correction.kernel import Blocks, distances, matern
+from hessdb.model.multifidelity.correction.kernel import Blocks, matern
 from hessdb.model.multifidelity.prior.features import PROPERTIES, STATISTICS, STOICHIOMETRY, composition_features
 from hessdb.model.multifidelity.prior.learner import Evidence
 from hessdb.model.numerics.arrays import Floats, Integers, Singles
+from hessdb.model.numerics.distances import distances
 from hessdb.schema.chemistry.compositions import Compositions
 from hessdb.schema.chemistry.periodic import N_Z
 
@@ -33,7 +34,12 @@ class Points(NamedTuple):
 
 
 def points_of(
-    compositions: Compositions, evidence: Evidence, table: Floats, states: States, constants: CorrectionConstants
+    compositions: Compositions,
+    evidence: Evidence,
+    table: Floats,
+    states: States,
+    relatives: Blocks,
+    constants: CorrectionConstants,
 ) -> Points:
     """No block holds a distance to the hull. Measured compounds all exist, so they would teach that everything does."""
     base, energies, sizes, doubts = _summary(evidence, constants)
@@ -66,7 +72,6 @@ def points_of(
         "anions": [np.sqrt(anions / (anions.sum(axis=1, keepdims=True) + ~is_salt).clip(1e-9))],
     }
     stacked = {name: np.hstack(parts, dtype=np.float32) for name, parts in blocks.items()}
-    relatives = relatives_of(table, states, constants)
     return Points(base + gases @ constants.gas_shifts_ev_atom, doubts, families_of(compositions), stacked, relatives)
 
 

@@ -13,6 +13,7 @@ from hessdb.model.ions.states import States, oxidation_states
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.cuts import FEWEST_MEASUREMENTS, cuts_of, places_of
 from hessdb.model.multifidelity.correction.families import are_among
+from hessdb.model.multifidelity.correction.kernel import Blocks
 from hessdb.model.multifidelity.correction.measured import Estimates, Measured
 from hessdb.model.multifidelity.correction.points import Points, points_of, relatives_of
 from hessdb.model.multifidelity.correction.process import Process, Shape
@@ -40,6 +41,7 @@ class Correction:
 
     table: Floats
     states: States
+    relatives: Blocks  # not stored, since they follow from those two
     is_computed: Flags  # for each atomic number
     is_measured: Flags
     cuts: Floats
@@ -64,9 +66,9 @@ class Correction:
         literature = measured.as_published(np.full(len(measured.energy), has_literature))
         is_published = np.isfinite(literature.energy)
         cuts = cuts_of(places_of(measured.compositions), is_published)
-        model = cls(
-            library.table, oxidation_states(), library.is_computed, library.is_computed, cuts, {}, CorrectionConstants()
-        )
+        states, constants, is_computed = oxidation_states(), CorrectionConstants(), library.is_computed
+        relatives = relatives_of(library.table, states, constants)
+        model = cls(library.table, states, relatives, is_computed, is_computed, cuts, {}, constants)
         views = (False, True) if evidence.has_own.any() else (False,)
         points = {own: model._points(measured.compositions, evidence if own else evidence.blind()) for own in views}
         parts = list(product(range(len(cuts) + 1), views))
@@ -127,7 +129,7 @@ class Correction:
                 yield process, rows, self._points(rows_of(compositions, rows), evidence.rows(rows))
 
     def _points(self, compositions: Compositions, evidence: Evidence) -> Points:
-        return points_of(compositions, evidence, self.table, self.states, self.constants)
+        return points_of(compositions, evidence, self.table, self.states, self.relatives, self.constants)
 
     def _ranges(self, compositions: Compositions) -> Integers:
         return np.searchsorted(self.cuts, places_of(compositions), side="right")
@@ -183,4 +185,4 @@ class Correction:
             (int(each["range"]), bool(each["sees_own"])): Process.of(each["process"], relatives)
             for each in arrays.pop("processes").values()
         }
-        return cls(**arrays, states=states, processes=processes, constants=constants)
+        return cls(**arrays, states=states, relatives=relatives, processes=processes, constants=constants)

@@ -13,7 +13,6 @@ from hessdb.model.multifidelity.correction.kernel import (
     Blocks,
     Kernel,
     Scales,
-    distances,
     product,
     size_of,
     stretched,
@@ -22,6 +21,7 @@ from hessdb.model.multifidelity.correction.kernel import (
 from hessdb.model.multifidelity.correction.points import Points
 from hessdb.model.multifidelity.correction.posterior import extra_variance, leave_one_out
 from hessdb.model.numerics.arrays import Floats
+from hessdb.model.numerics.distances import distances
 from hessdb.model.numerics.inverse import inverse_root
 
 # These shape the scales, and play no part once those are stored.

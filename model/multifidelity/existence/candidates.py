@@ -8,9 +8,8 @@ import numpy as np
 
 from hessdb.model.ions.states import RARE_COST, States
 from hessdb.model.multifidelity.prior.library import Library
-from hessdb.model.multifidelity.prior.lookup import system_codes
 from hessdb.model.numerics.arrays import Floats, Integers
-from hessdb.schema.chemistry.compositions import Compositions
+from hessdb.schema.chemistry.compositions import Compositions, system_codes
 
 MOST_ATOMS = 30
 MOST_ELEMENTS = 5  # beyond this, balanced compositions are too many to list

@@ -7,9 +7,8 @@ import numpy as np
 from hessdb.model.ions.states import States
 from hessdb.model.multifidelity.existence.candidates import candidates_of, first_places
 from hessdb.model.multifidelity.prior.library import Library
-from hessdb.model.multifidelity.prior.lookup import system_codes
 from hessdb.model.numerics.arrays import Floats, Integers
-from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of
+from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of, system_codes
 from hessdb.schema.chemistry.plain_formulas import RANK_OF_Z
 
 MAX_COUNT = 5

@@ -28,6 +28,7 @@ from hessdb.model.numerics.memory import NO_MEMORY, Memory
 from hessdb.model.stability.hull import Decomposition, Hull
 from hessdb.schema.chemistry.compositions import Compositions, joined, rows_of
 from hessdb.schema.chemistry.units import NORMAL_90
+from hessdb.schema.results.caveats import AS_GAS, AS_LIQUID
 
 NEAR_HULL_EV_ATOM = 0.05  # no correction makes a compound likely that DFT puts higher
 IF_IT_FORMS = "the enthalpy is what it would have if it formed; even below the hull, such compositions seldom exist"
@@ -114,7 +115,7 @@ class Multifidelity:
             is_known, state = (twins[part] != UNKNOWN) & (share == 1), np.full(len(share), UNKNOWN)
             _, energy[is_known], width[is_known], state[is_known] = self.known.rows(twins[part][is_known])
             of_dft[is_known], caveat[is_known] = np.nan, None
-            caveat[state == LIQUID], caveat[state == GAS] = "as measured for the liquid", "as measured for the gas"
+            caveat[state == LIQUID], caveat[state == GAS] = AS_LIQUID, AS_GAS
 
             rows, of_trees = ~is_known & np.isnan(of_dft).all(axis=1), np.full(len(share), np.nan)
             of_trees[rows] = self.existence.probability(rows_of(chunk, rows), evidence.rows(rows), self.prior)

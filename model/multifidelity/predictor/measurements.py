@@ -9,9 +9,8 @@ from hessdb.model.multifidelity.correction.families import are_among
 from hessdb.model.multifidelity.correction.measured import Measured
 from hessdb.model.multifidelity.prior.committee import Prior
 from hessdb.model.multifidelity.prior.features import is_described
-from hessdb.model.multifidelity.prior.lookup import system_codes
 from hessdb.model.numerics.arrays import Flags, Floats
-from hessdb.schema.chemistry.compositions import Compositions, compositions_of, rows_of
+from hessdb.schema.chemistry.compositions import Compositions, compositions_of, rows_of, system_codes
 from hessdb.schema.chemistry.periodic import NONMETALS
 from hessdb.schema.storage.snapshot import Snapshot
 

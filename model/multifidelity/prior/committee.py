@@ -17,14 +17,14 @@ from hessdb.model.multifidelity.prior.constants import PriorConstants
 from hessdb.model.multifidelity.prior.features import element_table, is_described
 from hessdb.model.multifidelity.prior.learner import Evidence, Learner, evidence_of
 from hessdb.model.multifidelity.prior.library import Library
-from hessdb.model.multifidelity.prior.lookup import composition_codes, system_codes
+from hessdb.model.multifidelity.prior.lookup import composition_codes
 from hessdb.model.multifidelity.prior.settings import Pretraining
 from hessdb.model.numerics.arrays import Flags, Integers
 from hessdb.model.numerics.chunks import in_chunks, in_parallel
 from hessdb.model.numerics.memory import Memory
 from hessdb.model.numerics.storing import Tree, load_arrays, load_constants, save_arrays, save_constants
 from hessdb.model.stability.dft import failed_calculations
-from hessdb.schema.chemistry.compositions import Compositions, compositions_of, packed, rows_of, unpacked
+from hessdb.schema.chemistry.compositions import Compositions, compositions_of, packed, rows_of, system_codes, unpacked
 from hessdb.schema.chemistry.conditions import REFERENCE_DFT
 from hessdb.schema.plumbing.errors import HessdbError
 

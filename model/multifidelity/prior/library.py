@@ -11,7 +11,7 @@ from hessdb.model.multifidelity.prior.constants import PriorConstants
 from hessdb.model.multifidelity.prior.features import HIGHEST_CHARGE, LOWEST_CHARGE, PROPERTIES
 from hessdb.model.numerics.arrays import Flags, Floats, Integers
 from hessdb.model.stability.hull import Decomposition, Hull
-from hessdb.schema.chemistry.compositions import Compositions, rows_of
+from hessdb.schema.chemistry.compositions import Compositions, rows_of, system_codes
 from hessdb.schema.chemistry.periodic import N_Z
 from hessdb.schema.chemistry.twins import twin_rows
 
@@ -44,7 +44,7 @@ class Library:
     def __init__(self, compositions: Compositions, energies: Floats, table: Floats, constants: PriorConstants) -> None:
         self.compositions, self.energies, self.table, self.constants = compositions, energies, table, constants
         self.hulls = [Hull(compositions, row) for row in energies]
-        self._systems, self._fraction = lookup.system_codes(compositions), compositions.fraction
+        self._systems, self._fraction = system_codes(compositions), compositions.fraction
         self._codes = lookup.composition_codes(compositions)
         self._slots = lookup.hash_table(self._codes)
         self._distances = element_distances(table, constants) + np.diag(np.full(N_Z, np.inf))
@@ -96,7 +96,7 @@ class Library:
 
     def neighbours(self, compositions: Compositions, source: int) -> Found:
         """Of the same elements: the nearest twin, then the nearest others that are poorer, and richer, in the anion."""
-        first, last = self.of_systems(lookup.system_codes(compositions))
+        first, last = self.of_systems(system_codes(compositions))
         limits = self.constants.twin_tolerance, self.constants.n_neighbours_a_side
         known = self._fraction, self.energies[source]
         return Found(*lookup.neighbours(compositions.fraction, first, last, *known, *limits))
@@ -108,7 +108,7 @@ class Library:
 
     def twins_of(self, compositions: Compositions) -> Flags:
         """Which rows are any of the compositions, or a twin of one."""
-        rows = np.flatnonzero(np.isin(self._systems, lookup.system_codes(compositions)))
+        rows = np.flatnonzero(np.isin(self._systems, system_codes(compositions)))
         is_twin = np.zeros(len(self._codes), dtype=bool)
         is_twin[rows[twin_rows(compositions, rows_of(self.compositions, rows))["right"]]] = True
         return is_twin

@@ -9,30 +9,24 @@ import numpy as np
 from hessdb.model.numerics.arrays import Floats, Integers
 from hessdb.model.numerics.compiling import compiled
 from hessdb.model.stability.hull import ELEMENT, NO_SHARE
-from hessdb.schema.chemistry.compositions import Compositions
-from hessdb.schema.chemistry.periodic import N_Z
+from hessdb.schema.chemistry.compositions import CODE_OF_Z, Compositions, system_codes
 
 NONE = -1
-_CODE = np.random.PCG64(0).random_raw(N_Z).view(np.int64) * (np.arange(N_Z) > 0)
 _POOR_BITS = 16  # the lowest bits of a sum of multiples are the least random
-
-
-def system_codes(compositions: Compositions) -> Integers:
-    return _CODE[compositions.z].sum(axis=1)
 
 
 def subsystem_codes(compositions: Compositions) -> Integers:
     """Of every set of some composition's elements."""
     z = compositions.z[np.unique(system_codes(compositions), return_index=True)[1]]
     codes, system = np.zeros(len(z), dtype=np.int64), np.arange(len(z))
-    for column in _CODE[z].T:  # each set so far goes on both with and without the system's next element
+    for column in CODE_OF_Z[z].T:  # each set so far goes on both with and without the system's next element
         grows = column[system] != 0
         codes, system = np.append(codes, (codes + column[system])[grows]), np.append(system, system[grows])
     return codes
 
 
 def composition_codes(compositions: Compositions) -> Integers:
-    return (_CODE[compositions.z] * compositions.count).sum(axis=1)
+    return (CODE_OF_Z[compositions.z] * compositions.count).sum(axis=1)
 
 
 @compiled()
@@ -106,14 +100,14 @@ def analogues(
         n_tried = 0
         size, atoms, code = np.count_nonzero(z[i]), count[i].sum(), 0
         for a in range(size):
-            code += count[i, a] * _CODE[z[i, a]]
+            code += count[i, a] * CODE_OF_Z[z[i, a]]
         for a in range(size):
             for new in substitutes[z[i, a]]:
                 distance = unlike[z[i, a], new] * (least_swap + count[i, a] / atoms)
                 if distance >= distances[i, -1]:
                     break
                 is_present = _holds(z, i, new)  # the swap would lead into a subsystem
-                row = slots[_slot_of(code + count[i, a] * (_CODE[new] - _CODE[z[i, a]]), slots, codes)]
+                row = slots[_slot_of(code + count[i, a] * (CODE_OF_Z[new] - CODE_OF_Z[z[i, a]]), slots, codes)]
                 if row != NONE and not is_present and not np.isnan(energies[row]):
                     tried[n_tried] = row, new, a
                     _insert(nearest, distances, i, 0, n_analogues, n_tried, distance)
@@ -129,7 +123,7 @@ def analogues(
                     code = codes[row]
                     for c in range(known_z.shape[1]):
                         if known_z[row, c] == z[i, a]:
-                            code += known_count[row, c] * (_CODE[new] - _CODE[z[i, a]])
+                            code += known_count[row, c] * (CODE_OF_Z[new] - CODE_OF_Z[z[i, a]])
                     row = slots[_slot_of(code, slots, codes)]
                     energy = np.nan if row == NONE else energies[row]
                     mixed[i, place] += share[i, b] * energy
@@ -156,17 +150,19 @@ def tallies(
     for i in range(len(z)):
         size, code = np.count_nonzero(z[i]), 0
         for a in range(size):
-            code += count[i, a] * _CODE[z[i, a]]
+            code += count[i, a] * CODE_OF_Z[z[i, a]]
         for a in range(size):
             for rank, new in enumerate(substitutes[z[i, a]]):
                 if _holds(z, i, new):
                     continue
-                once, weight = code + count[i, a] * (_CODE[new] - _CODE[z[i, a]]), likeness[z[i, a], new]
+                once, weight = code + count[i, a] * (CODE_OF_Z[new] - CODE_OF_Z[z[i, a]]), likeness[z[i, a], new]
                 _tally(sums, i, int(a < size - 1), weight, slots[_slot_of(once, slots, codes)], distances)
                 for b in range(a + 1, size if rank < n_paired else 0):
                     for other in substitutes[z[i, b], :n_paired]:
                         if other != new and not _holds(z, i, other):
-                            row = slots[_slot_of(once + count[i, b] * (_CODE[other] - _CODE[z[i, b]]), slots, codes)]
+                            row = slots[
+                                _slot_of(once + count[i, b] * (CODE_OF_Z[other] - CODE_OF_Z[z[i, b]]), slots, codes)
+                            ]
                             _tally(sums, i, 2, weight * likeness[z[i, b], other], row, distances)
     return sums
 

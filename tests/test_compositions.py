@@ -53,7 +53,7 @@ def test_folds_are_even_and_a_new_compound_moves_no_other():
 @pytest.mark.parametrize(
     "name",
     """Ca(OH)2 NiAl Li2O2 NH3 NaHCO3 (NH4)2SO4 Ca5(PO4)3F KClO4 Mg2SiO4 NH4Cl PbTiO3 CoFe2O4 CuFeS2 BiFeO3 ZnWO4 La2CuO4
-    Cu2ZnSnS4 Zn3MoN4 Li7La3Zr2O12 TiNiSn KBrO3 Ca(IO3)2 Bi3O4Cl COS CH3COOH""".split(),  # noqa: SIM905
+    Cu2ZnSnS4 Zn3MoN4 Li7La3Zr2O12 TiNiSn KBrO3 Ca(IO3)2 Bi3O4Cl COS CH3CHO I2O5 OF2""".split(),  # noqa: SIM905
 )
 def test_names_are_as_a_chemist_writes_them(name):
     key = parse_formula(name).key

@@ -16,6 +16,7 @@ from hessdb.schema.chemistry.phases import STATE_WORDS
 from hessdb.schema.chemistry.polymorphs import names_a_mineral, phase_name
 
 _KEY = re.compile(r"[A-Z][A-Za-z0-9]*")
+_LIKE_A_MINERAL = re.compile(r"[A-Za-z][a-z]{2,}ite")
 _LAST_BRACKETS = re.compile(r"(.+?)\s*\(\s*([^()]+?)\s*\)\s*")
 _MINERALS = """
     SELECT phase, list(DISTINCT name ORDER BY name)
@@ -53,6 +54,8 @@ class Vocabulary(NamedTuple):
             formula = parse_formula(text)
         except FormulaError:
             if (mineral := phase_name("", text) or "") not in self.minerals:
+                if _LIKE_A_MINERAL.fullmatch(text):
+                    raise FormulaError(f"no source here names the mineral {text!r}; write its formula") from None
                 raise
             name, *others = self.minerals[mineral]
             if others:

@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from hessdb.explorer import typesetting
 from hessdb.explorer.edition import Editions
+from hessdb.explorer.links import compound_url
 from hessdb.explorer.routes import assets, pages
 from hessdb.explorer.search import suggestions
 from hessdb.explorer.units import DEFAULT_UNIT, Unit
@@ -41,7 +42,7 @@ def create_app(root: Path) -> Flask:
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]  # or any site could read it, by pointing its name here
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(typesetting.FILTERS)
-    app.jinja_env.globals.update(typesetting.GLOBALS)
+    app.jinja_env.globals.update(typesetting.GLOBALS, compound_url=compound_url)
     app.register_blueprint(pages)
     app.register_blueprint(assets)
 

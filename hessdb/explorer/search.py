@@ -17,7 +17,8 @@ from hessdb.schema.plumbing.errors import HessdbError
 MOST_GUESSES = 5
 MOST_RECASED, MOST_READINGS = 30, 200  # characters and their readings, which multiply with each letter
 
-_REPORTED = "SELECT formula FROM compounds UNION ALL SELECT composition FROM phases"
+_MEASURED = "SELECT composition AS formula FROM phases"
+_REPORTED = f"{_MEASURED} UNION ALL SELECT formula FROM compounds"
 _AT_KELVIN = re.compile(r"(.+) (?:at|@) ?([0-9.]+) ?K", re.IGNORECASE)
 _SYMBOLS = re.compile(r"[A-Z][a-z]?(?:\s*[-–−,]\s*[A-Z][a-z]?)+")
 _SHORT_WORDS = re.compile(r"[A-Za-z]{1,2}(?:[-–−,\s]+[A-Za-z]{1,2})+")
@@ -62,13 +63,17 @@ def _compound_meant(version: Version, text: str) -> str:
 
 
 def _with_capitals(version: Version, text: str) -> list[str]:
-    """The formulas that differ from the text only in case. If some are known substances, only those."""
+    """The formulas that differ from the text only in case. If some are known substances, only those.
+
+    A word with no count is taken only for a measured one, since `water` and `silica` can be spelt in symbols too.
+    """
     if len(text) > MOST_RECASED:
         return []
     keys = {each: key for each in islice(_readings(text), MOST_READINGS) if (key := _key_of(version, each))}
-    reported = version.connection.execute(f"FROM ({_REPORTED}) WHERE {is_among('formula', keys.values())}")
+    among, others = (_MEASURED, []) if text.isalpha() else (_REPORTED, list(keys))
+    reported = version.connection.execute(f"FROM ({among}) WHERE {is_among('formula', keys.values())}")
     known = {key for (key,) in reported.fetchall()}
-    return [each for each, key in keys.items() if key in known or each in ATOMIC_NUMBER] or list(keys)
+    return [each for each, key in keys.items() if key in known or each in ATOMIC_NUMBER] or others
 
 
 def _readings(text: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from hessdb.database.naming import Named, Vocabulary
 from hessdb.database.systems import is_among, same_systems_as
 from hessdb.database.version import MODEL, Version
+from hessdb.model.thermo.substances.measured import REFERENCE_FORMULAS
 from hessdb.prediction.phases import both_caveats, true_to_phases
 from hessdb.schema.chemistry.formula import FormulaError
 from hessdb.schema.chemistry.periodic import SYMBOLS
@@ -17,6 +18,7 @@ PREDICTED = ["formation_energy_ev_atom", "lower_ev_atom", "upper_ev_atom"]
 STABILITY = ["decomposition_ev_atom", "is_stable", "probability_stable", "decomposes_to"]
 REPORTED = ["measured_ev_atom", "measured_source", "mp_ev_atom", "oqmd_ev_atom"]
 REPORTED += ["mp_decomposition_ev_atom", "oqmd_decomposition_ev_atom"]
+ANOTHER_FORM = "only the reference state of an element is zero, and `hessdb react` compares its other measured forms"
 _TEXT = ["formula", "decomposes_to", "measured_source", "caveat"]
 
 
@@ -29,8 +31,10 @@ def enthalpies(version: Version, formulas: str | Iterable[str], exists: bool) ->
     is_element = rows["formula"].isin(SYMBOLS)
     keys = rows.loc[~is_element, "formula"].dropna().unique().tolist()
     rows = rows.merge(predict_keys(version, keys, exists), on="formula", how="left")
-    rows.loc[is_element, PREDICTED] = 0.0
-    rows["caveat"] = rows["caveat"].mask(is_element, "an element: zero by definition").fillna(rows["fault"])
+    is_zero = is_element & rows["molecule"].isin(REFERENCE_FORMULAS)
+    rows.loc[is_zero, PREDICTED] = 0.0
+    rows["caveat"] = rows["caveat"].mask(is_element, f"no prediction: {ANOTHER_FORM}")
+    rows["caveat"] = rows["caveat"].mask(is_zero, "an element: zero by definition").fillna(rows["fault"])
     rows = true_to_phases(version.connection, rows, [*PREDICTED, *STABILITY, *REPORTED])
     return rows[["formula", "name", "phase", *PREDICTED, *STABILITY, *REPORTED, "caveat", "input", "n_atoms"]]
 

@@ -6,9 +6,10 @@ from itertools import chain, islice
 
 import numpy as np
 
+from hessdb.database.naming import Named
 from hessdb.database.version import Version
 from hessdb.model.thermo.substances.forms import Form, Substance
-from hessdb.model.thermo.substances.measured import measured_forms, standard_state, states_of
+from hessdb.model.thermo.substances.measured import REFERENCE_FORMULAS, measured_forms, standard_state, states_of
 from hessdb.reactions.equation import Species, symbols_in
 from hessdb.reactions.unmeasured import heated, predicted_solids
 from hessdb.schema.chemistry.conditions import STANDARD_K
@@ -32,8 +33,21 @@ def substances_of(version: Version, species: Sequence[Species], pressures: Mappi
         [replace(predicted[each.named.formula], name=each.named.name), *forms] if lacks_solid else forms
         for each, (forms, lacks_solid) in zip(species, found, strict=True)
     ]
+    _require_distinct(species, groups)
     groups = [[at_its_pressure(form, pressures) for form in forms] for forms in groups]
     return heated_substances(groups, version)
+
+
+def _require_distinct(species: Sequence[Species], groups: Sequence[Sequence[Form]]) -> None:
+    """A bare formula is whichever form is most stable, so Al2Cl6 -> AlCl3 would change nothing."""
+    first: dict[tuple[tuple[str, str], ...], Named] = {}
+    for each, forms in zip(species, groups, strict=True):
+        other = first.setdefault(tuple((form.formula, form.phase) for form in forms), each.named)
+        if other.molecule != each.named.molecule:
+            raise HessdbError(
+                f"{other.name} and {each.named.name} both mean the same substance here; "
+                f"for the molecules, write {other.name}(g) and {each.named.name}(g)"
+            )
 
 
 def heated_substances(groups: Sequence[Sequence[Form]], version: Version) -> list[Substance]:
@@ -83,7 +97,7 @@ def _of_element(symbol: str, molecule: str, states: Sequence[Form], as_written: 
     name, state = standard_state(symbol)
     reference = [form for form in states if form.is_reference]
     gas = [form for form in as_written if form.state == "gas"]
-    if molecule == name or (state == "solid" and not gas):
+    if molecule == name or (state == "solid" and not gas and molecule in REFERENCE_FORMULAS):
         return reference
     if not gas:
         raise HessdbError(f"{molecule} is not measured; the element is {name}")

@@ -1,6 +1,6 @@
 """The phases of a chemical system that compete at one temperature, with their energies of formation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from hessdb.output import warn
 from hessdb.reactions.substances import heated_substances, is_molecular
 from hessdb.reactions.unmeasured import predicted_solids, unmeasured_solid
 from hessdb.schema.chemistry.conditions import STANDARD_K
-from hessdb.schema.chemistry.formula import counts_of
+from hessdb.schema.chemistry.formula import atoms_in, counts_of
 from hessdb.schema.plumbing.errors import HessdbError
 from hessdb.schema.plumbing.sql import literal
 
@@ -22,6 +22,7 @@ MOST_ELEMENTS = 8
 _LIKELY = f"""SELECT formula FROM stability WHERE source = '{MODEL}' AND is_reported AND {{}}
               AND coalesce(probability_stable >= 0.5, is_stable)
               AND formula NOT IN (SELECT twin FROM twins SEMI JOIN recommended USING (formula)) ORDER BY formula"""
+_TWINS = "SELECT formula, twin FROM twins WHERE formula != twin AND {}"
 Measured = Mapping[str, Sequence[Form]]
 
 
@@ -65,6 +66,7 @@ def system_of(version: Version, symbols: Sequence[str], source: str | None, kelv
     left_out = [
         each.forms[-1] for each in condensed if not _reaches(each.form_at(at), kelvin) and not _boils(each, gases)
     ]
+    left_out += [gas for gas in gases if not _reaches(gas, kelvin) and not gas.is_reference]
     if left_out:
         warn(f"left out, since nothing is known of them at {at:g} K: {', '.join(form.label for form in left_out)}")
     return System(list(symbols), kelvin, forms, references)
@@ -93,9 +95,24 @@ def _condensed(forms: Sequence[Form]) -> list[list[Form]]:
     return [states] if states and states[0].state == "solid" else [[liquid] for liquid in states]
 
 
+def without_repeats(groups: list[list[Form]], twins: Container[tuple[str, str]]) -> list[list[Form]]:
+    """One source's UO2.6667 is another's U3O8. The one with the longer table stays, or else the simpler.
+
+    A source that lists both of two twins, as JANAF does WO2.96 and WO3, tells them apart.
+    """
+    kept: list[Form] = []
+    for form in sorted((group[0] for group in groups), key=lambda form: (-form.curve.to_k, atoms_in(form.formula))):
+        others = (other for other in kept if other.enthalpy_source != form.enthalpy_source)
+        if not any((form.formula, other.formula) in twins for other in others):
+            kept.append(form)
+    formulas = {form.formula for form in kept}
+    return [group for group in groups if group[0].formula in formulas]
+
+
 def _best_known(version: Version, symbols: Sequence[str], measured: Measured, with_predicted: bool) -> list[list[Form]]:
     """The measured compounds, and the computed ones that are likely. A prediction replaces a doubtful value."""
-    groups = [group for own in measured.values() for group in _condensed(own)]
+    twins = set(version.connection.execute(_TWINS.format(within("formula", symbols))).fetchall())
+    groups = without_repeats([group for own in measured.values() for group in _condensed(own)], twins)
     if not with_predicted:
         return groups
     likely = [key for (key,) in version.connection.execute(_LIKELY.format(within("formula", symbols))).fetchall()]

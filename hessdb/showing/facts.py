@@ -7,7 +7,7 @@ from hessdb.database.naming import Named, with_names
 from hessdb.database.systems import same_systems_as
 from hessdb.database.version import MODEL, Version
 from hessdb.output import records_of
-from hessdb.prediction.formulas import PREDICTED, REPORTED, STABILITY, predictions_of, stored_predictions
+from hessdb.prediction.formulas import ANOTHER_FORM, PREDICTED, REPORTED, STABILITY, predictions_of, stored_predictions
 from hessdb.prediction.phases import true_to_molecules
 from hessdb.schema.chemistry.periodic import ATOMIC_NUMBER
 from hessdb.schema.chemistry.twins import twin_pairs
@@ -69,7 +69,7 @@ def built_facts_of(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame
 
 def _stored(connection: DuckDBPyConnection, asked: Named) -> pd.DataFrame:
     if asked.formula in ATOMIC_NUMBER:
-        raise HessdbError(f"{asked.name} is an element; in its reference state its formation enthalpy is zero")
+        raise HessdbError(f"{asked.name} is an element; {ANOTHER_FORM}")
     relatives = {formula for (formula,) in connection.execute(same_systems_as([asked.formula])).fetchall()}
     connection.register("kin", twin_pairs([asked.formula], sorted(relatives | {asked.formula})))
     return connection.execute(f"FROM ({_ROWS}) {_ORDER}", _about(asked)).df()

@@ -31,6 +31,7 @@ _PHASE_SUFFIX = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _MARKUP = re.compile(r"\$_\{?(?=[0-9])|(?<=[0-9])\}?\$|</?sub>")  # subscripts in LaTeX and HTML
 _HALF = re.compile(r"(?<![0-9])½")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_IDLE = re.compile(r" |(?<=[A-Za-z])1(?![0-9./])")  # spaces, and counts of one
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _TYPOGRAPHY = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁄\u00a0\u2009\u202f\t\n", "0123456789/     ", "\u200b\ufeff")
 
@@ -73,7 +74,7 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
         raise FormulaError(f"{text!r} is a {state}, not a solid")
     if typed and (doubt := likely_typo(body)):
         raise FormulaError(f"cannot read the formula {text!r}: {doubt}")
-    return Formula(key, amounts, phase, _DECIMAL_COMMA.sub(".", body).replace(" ", ""))
+    return Formula(key, amounts, phase, _IDLE.sub("", _DECIMAL_COMMA.sub(".", body)))
 
 
 @lru_cache(2**14)

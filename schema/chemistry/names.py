@@ -17,7 +17,8 @@ DIMERS = {"HO", "LiO", "NaO", "KO", "RbO", "CsO", "HgF", "HgCl", "HgBr", "HgI"}
 _BY_CUSTOM = {molecule: spellings[0] for molecule, spellings in ISOMERS.items()} | {
     molecule_of(parse_formula(name, typed=False).amounts): name
     for name in """OH COS HOF HN3 HBO2 H3BO3 H3PO2 H4P2O7 NH2OH NH4OH NH4NO3 NH4NO2 NH4N3 NH4CN NH4HS NH4HSe NH4HCO3
-    NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH NaClO2 UO2(NO3)2 UO2(IO3)2""".split()  # noqa: SIM905
+    NH4HSO3 NH4HSO4 NH4H2PO4 CH3OH NaClO2 KSCN UO2(NO3)2 UO2(IO3)2 Cr(CO)6 Mo(CO)6 W(CO)6 Fe(CO)5 Ni(CO)4
+    Si(CH3)4""".split()  # noqa: SIM905
 }
 CUSTOMARY = {*DIMERS, *_BY_CUSTOM}
 # True of every other key that is more than reordered: one with hydrogen, or with oxygen after a centre.
@@ -71,6 +72,8 @@ def molecule_name(counts: dict[str, int]) -> str:
     """Of just these atoms, which are in a key's order."""
     if custom := _BY_CUSTOM.get(spelt(counts, counts)):
         return custom
+    if len(counts) == 2 and counts.keys() - _HALOGENS == {"O"}:
+        return spelt(counts, counts)  # Cl2O and OF2, whatever IUPAC says
     rest, cation = dict(counts), ""
     if len(counts) > 2 and "N" in counts and counts.get("H") == 4 * counts["N"] and "C" not in counts:
         cation = _group("NH4", rest.pop("N"))

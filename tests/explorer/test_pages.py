@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from hessdb.cli import main
 from hessdb.explorer.app import create_app
+from hessdb.explorer.links import compound_url
 
 PAGES = ["/", "/compound/MgO", "/compound/Mg", "/system/Mg-O", "/system/Li-Mg-Al-O", "/candidates/Li-O", "/reaction"]
 PAGES += ["/history/MgO", "/versions", "/changes?old=v1&new=v2", "/cite", "/nowhere", "/compound/Xx2"]
@@ -109,6 +110,19 @@ def test_the_picture_of_values_holds_each_with_its_error_bar(client, printed):
 )
 def test_the_search_box(client, typed, address):
     assert unquote_plus(client.get("/search", query_string={"q": typed}).location) == address
+
+
+@pytest.mark.parametrize("word", ["perovskite", "water"])
+def test_a_word_is_not_taken_for_the_symbols_that_spell_it(client, word):
+    assert client.get(f"/search?q={word}").status_code == 400
+
+
+@pytest.mark.parametrize("name", ["LiC12", "COCl2 (gas)", "COOH(g)", "Na(Li1.5Al1.5)Al6Si6B3O27(OH)4"])
+def test_a_name_that_looks_like_a_slip_has_a_link_that_works(app, client, name):
+    with app.test_request_context():
+        app.preprocess_request()
+        address = compound_url(name)
+    assert (client.get(f"/compound/{name}").status_code, client.get(address).status_code) == (400, 200)
 
 
 def test_a_misspelt_mineral_gets_a_suggestion(client):

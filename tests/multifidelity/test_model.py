@@ -14,7 +14,7 @@ from hessdb.model.ions.states import oxidation_states
 from hessdb.model.multifidelity.correction import cuts, process, tuning
 from hessdb.model.multifidelity.correction.constants import CorrectionConstants
 from hessdb.model.multifidelity.correction.families import FAMILIES, families_of
-from hessdb.model.multifidelity.correction.points import points_of
+from hessdb.model.multifidelity.correction.points import points_of, relatives_of
 from hessdb.model.multifidelity.correction.process import Process, Shape
 from hessdb.model.multifidelity.correction.ranges import Correction
 from hessdb.model.multifidelity.existence.classifier import Existence
@@ -60,7 +60,8 @@ def folds(snapshot):
 @pytest.fixture(scope="module")
 def points(measured, fitted):
     evidence = fitted.evidence(measured.compositions)
-    return points_of(measured.compositions, evidence, fitted.library.table, oxidation_states(), CorrectionConstants())
+    table, states, constants = fitted.library.table, oxidation_states(), CorrectionConstants()
+    return points_of(measured.compositions, evidence, table, states, relatives_of(table, states, constants), constants)
 
 
 def fit(measured, fitted):

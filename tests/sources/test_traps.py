@@ -218,7 +218,7 @@ def test_janafs_heat_capacity_stops_at_a_transition(row):
 
 @pytest.mark.parametrize(("enthalpy", "is_kept"), [(-2214.31, False), (-1606.0, True)])
 def test_a_known_wrong_gas_is_refused_until_its_source_mends_it(enthalpy, is_kept):
-    points = (Point(298.15, 144.0, 345.6, 1000 * enthalpy),)
+    points = (Point(298.15, 144.0, 345.6, 1000 * enthalpy), Point(400, 172.0, 392.0, 1000 * enthalpy + 16_200))
     gas = Substance(row=1, raw="", formula="O6P4", state="gas", enthalpy=enthalpy, points=points)
     kept = rows_of([gas]).iloc[0].notna()
     assert (kept.points, not kept.reason) == (is_kept, is_kept)

@@ -1,11 +1,17 @@
 """Hulls at a temperature, against pymatgen and against single reactions."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pymatgen.analysis.phase_diagram import PhaseDiagram
 
 import hessdb
 from hessdb.cli import main
+from hessdb.model.thermo.substances.measured import measured_forms
+from hessdb.reactions.system import without_repeats
+from hessdb.reactions.unmeasured import unmeasured_solid
+from hessdb.schema.chemistry.curves import Curve
 
 pytestmark = pytest.mark.usefixtures("version")
 
@@ -64,3 +70,24 @@ def test_the_command_says_what_is_left_out_and_draws(words, capsys, tmp_path):
     assert not main(["hull", *words, "--plots", str(tmp_path)])
     assert "Left out: solutions" in capsys.readouterr().out
     assert len(list(tmp_path.glob("hull-*.svg"))) == 1
+
+
+def test_a_gas_that_has_no_table_there_is_named(monkeypatch, capsys):
+    def with_a_short_table(connection, symbols):
+        forms = measured_forms(connection, symbols)
+        [gas] = forms["CO2"]
+        return forms | {"CO2": [replace(gas, curve=Curve.at_standard(*gas.curve.at(298.15)))]}
+
+    monkeypatch.setattr("hessdb.reactions.system.measured_forms", with_a_short_table)
+    assert "CO2" not in hessdb.hull("C-O", temperature=600)["name"].tolist()
+    assert "nothing is known of them at 600 K: CO2(g)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("source", "kept"), [("obigt", ["U3O8"]), ("nasa", ["U10000O26667", "U3O8"])])
+def test_twins_of_different_sources_compete_as_one(source, kept):
+    rounded, exact = "U10000O26667", "U3O8"
+    groups = [
+        [unmeasured_solid(rounded, -3.37, "measured", source)],
+        [unmeasured_solid(exact, -3.36, "measured", "nasa")],
+    ]
+    assert [form.formula for [form] in without_repeats(groups, {(rounded, exact), (exact, rounded)})] == kept

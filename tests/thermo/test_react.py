@@ -76,6 +76,24 @@ def test_an_isomer_is_not_taken_for_the_tabulated_one(isomer):
         hessdb.react(f"{isomer} + O2 -> CO2 + H2O")
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("C60 + O2 -> CO2", "C60 is not measured"),
+        ("Na2Cl2 -> NaCl", "both mean the same substance"),
+        ("cryolite -> NaF + AlF3", "no source here names the mineral"),
+    ],
+)
+def test_a_molecule_is_not_taken_for_the_bulk(text, cause):
+    with pytest.raises(HessdbError, match=cause):
+        hessdb.react(text)
+
+
+def test_only_an_elements_reference_state_is_zero():
+    energies = hessdb.predict(["O2", "Fe", "S8", "O3", "C60"])["formation_energy_ev_atom"]
+    assert energies.fillna(1).tolist() == [0, 0, 0, 1, 1]
+
+
 def read(text):
     with hessdb.connect() as connection:
         return Vocabulary.of(connection).read(text)
@@ -88,7 +106,14 @@ def test_a_tabulated_isomer_has_many_spellings():
 
 @pytest.mark.parametrize(
     ("typed", "name"),
-    [("YBa₂Cu₃O₇", "YBa2Cu3O7"), ("CH3NH3PbI3",) * 2, ("NH4MgPO4·6H2O",) * 2, ("OMg", "MgO"), ("TiPbO3", "PbTiO3")],
+    [
+        ("YBa₂Cu₃O₇", "YBa2Cu3O7"),
+        ("CH3NH3PbI3",) * 2,
+        ("NH4MgPO4·6H2O",) * 2,
+        ("OMg", "MgO"),
+        ("Y1 Li3 Cl6", "YLi3Cl6"),
+        ("TiPbO3", "PbTiO3"),
+    ],
 )
 def test_what_is_not_measured_keeps_its_spelling_unless_that_is_a_key(typed, name):
     assert read(typed).name == name

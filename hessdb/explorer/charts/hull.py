@@ -7,7 +7,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
-from flask import url_for
 from markupsafe import Markup
 
 from hessdb.explorer.charts.parts import (
@@ -23,6 +22,7 @@ from hessdb.explorer.charts.parts import (
     named_rows,
     tip,
 )
+from hessdb.explorer.links import compound_url
 from hessdb.explorer.typesetting import chemical
 from hessdb.explorer.units import Unit, number
 from hessdb.figures.geometry import (
@@ -102,7 +102,7 @@ def _phases(rows: pd.DataFrame, unit: Unit) -> Iterator[Trace]:
         phases = list(group)
         own = {name: [phase[name] for phase in phases] for name in rows}
         tips = [_tip(SimpleNamespace(**phase), unit) for phase in phases]
-        links = [url_for(".compound", text=label) for label in own["label"]]
+        links = list(map(compound_url, own["label"]))
         name = f"{basis.capitalize()}, {'stable' if is_stable else 'not stable'}"
         trace = dots(basis, own["x"], own["y"], tips, is_open=not is_stable, size=11 if is_stable else 7, name=name)
         trace |= {"meta": {"links": links}, "showlegend": True, "legendrank": 1 if is_stable else 2}

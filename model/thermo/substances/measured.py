@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from hessdb.model.thermo.substances.forms import Form, Substance
 from hessdb.schema.chemistry.curves import Curve
-from hessdb.schema.chemistry.periodic import NOBLE_GASES
+from hessdb.schema.chemistry.periodic import NOBLE_GASES, SYMBOLS
 from hessdb.schema.chemistry.units import JOULES_PER_MOLE_IN_EV, NORMAL_95
 from hessdb.schema.plumbing.sql import literal
 
@@ -61,6 +61,10 @@ def measured_forms(connection: DuckDBPyConnection, symbols: Sequence[str]) -> di
                 0, Form(formula, symbol, name, state, state, curve, "measured", "zero", is_reference=True)
             )
     return dict(found)
+
+
+# The formulas that can mean an element's reference state, as O3 and C60 cannot.
+REFERENCE_FORMULAS = {*SYMBOLS, *(formula for formula, _ in _AT_STANDARD.values()), "P4", "S8"}
 
 
 def standard_state(symbol: str) -> tuple[str, str]:

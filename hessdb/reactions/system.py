@@ -98,12 +98,13 @@ def _condensed(forms: Sequence[Form]) -> list[list[Form]]:
 def without_repeats(groups: list[list[Form]], twins: Container[tuple[str, str]]) -> list[list[Form]]:
     """One source's UO2.6667 is another's U3O8. The one with the longer table stays, or else the simpler.
 
-    A source that lists both of two twins, as JANAF does WO2.96 and WO3, tells them apart.
+    A source that lists both of two twins, as JANAF does WO2.96 and WO3, tells them apart. So does a lab.
     """
     kept: list[Form] = []
     for form in sorted((group[0] for group in groups), key=lambda form: (-form.curve.to_k, atoms_in(form.formula))):
         others = (other for other in kept if other.enthalpy_source != form.enthalpy_source)
-        if not any((form.formula, other.formula) in twins for other in others):
+        is_repeat = any((form.formula, other.formula) in twins for other in others)
+        if not is_repeat or form.enthalpy_source.startswith("lab:"):
             kept.append(form)
     formulas = {form.formula for form in kept}
     return [group for group in groups if group[0].formula in formulas]

@@ -83,7 +83,9 @@ def test_a_gas_that_has_no_table_there_is_named(monkeypatch, capsys):
     assert "nothing is known of them at 600 K: CO2(g)" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("source", "kept"), [("obigt", ["U3O8"]), ("nasa", ["U10000O26667", "U3O8"])])
+@pytest.mark.parametrize(
+    ("source", "kept"), [("obigt", ["U3O8"]), *((each, ["U10000O26667", "U3O8"]) for each in ("nasa", "lab:runs"))]
+)
 def test_twins_of_different_sources_compete_as_one(source, kept):
     rounded, exact = "U10000O26667", "U3O8"
     groups = [

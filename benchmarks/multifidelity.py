@@ -23,6 +23,7 @@ from hessdb.model.multifidelity.prior.committee import Prior
 from hessdb.model.stability.hull import Hull
 from hessdb.project.layout import PRETRAINED, SNAPSHOT, find_root
 from hessdb.schema.chemistry.compositions import compositions_of
+from hessdb.schema.results.caveats import AS_GAS, AS_LIQUID
 from hessdb.schema.storage.snapshot import Snapshot
 
 VERDICTS = """
@@ -68,7 +69,7 @@ def outside(path: Path) -> None:
             "mae": (rows["formation_energy_ev_atom"] - measured).abs(),
             "coverage": measured.between(rows["lower_ev_atom"], rows["upper_ev_atom"]),
         }
-        is_new = rows["measured_ev_atom"].isna() & ~rows["caveat"].str.startswith("as measured", na=False)
+        is_new = rows["measured_ev_atom"].isna() & ~rows["caveat"].str.startswith((AS_LIQUID, AS_GAS), na=False)
         groups = pd.DataFrame(scores).assign(kind=kind)[is_new].groupby("kind")
         print(f"exists={exists}\n{groups.mean().assign(n=groups.size(), answered=groups['mae'].count()).round(4)}")
 

@@ -66,10 +66,12 @@ class Vocabulary(NamedTuple):
 
     def _named(self, formula: Formula, phase: str | None) -> Named:
         """What nobody has measured keeps the spelling that was typed, unless that is a bare key."""
-        require_tabulated_isomer(formula)
-        molecule = molecule_of(formula.amounts)
-        typed = molecule_name(counts_of(molecule)) if formula.spelling == molecule else formula.spelling
-        return Named(formula.key, self.usual.get((formula.key, formula.atoms), typed), formula.atoms, phase, molecule)
+        molecule, n_atoms = molecule_of(formula.amounts), formula.atoms
+        require_tabulated_isomer(formula, molecule)
+        if not (name := self.usual.get((formula.key, n_atoms))):
+            typed = formula.spelling
+            name = molecule_name(counts_of(molecule)) if typed == molecule else typed
+        return Named(formula.key, name, n_atoms, phase, molecule)
 
 
 def names_of(connection: DuckDBPyConnection, keys: Iterable[str], table: str = "compounds") -> dict[str, str]:

@@ -31,7 +31,7 @@ def enthalpies(version: Version, formulas: str | Iterable[str], exists: bool) ->
     is_element = rows["formula"].isin(SYMBOLS)
     keys = rows.loc[~is_element, "formula"].dropna().unique().tolist()
     rows = rows.merge(predict_keys(version, keys, exists), on="formula", how="left")
-    is_zero = is_element & rows["molecule"].isin(REFERENCE_FORMULAS)
+    is_zero = rows["molecule"].isin(REFERENCE_FORMULAS)
     rows.loc[is_zero, PREDICTED] = 0.0
     rows["caveat"] = rows["caveat"].mask(is_element, f"no prediction: {ANOTHER_FORM}")
     rows["caveat"] = rows["caveat"].mask(is_zero, "an element: zero by definition").fillna(rows["fault"])

@@ -44,7 +44,12 @@ class Formula(NamedTuple):
     key: str
     amounts: Amounts  # as written: Li2O2 has two of each
     phase: str | None
-    spelling: str  # as written, in plain characters and without the phase
+    body: str  # the text in plain characters, without the phase
+
+    @property
+    def spelling(self) -> str:
+        """As written, tidied for use as a name."""
+        return _IDLE.sub("", _DECIMAL_COMMA.sub(".", self.body))
 
     @property
     def atoms(self) -> float:
@@ -74,7 +79,7 @@ def parse_formula(text: str, *, typed: bool = True) -> Formula:
         raise FormulaError(f"{text!r} is a {state}, not a solid")
     if typed and (doubt := likely_typo(body)):
         raise FormulaError(f"cannot read the formula {text!r}: {doubt}")
-    return Formula(key, amounts, phase, _IDLE.sub("", _DECIMAL_COMMA.sub(".", body)))
+    return Formula(key, amounts, phase, body)
 
 
 @lru_cache(2**14)

@@ -22,9 +22,9 @@ def molecule_of(amounts: Mapping[str, int | Fraction]) -> str:
     return spelt(amounts, counts_of(key))
 
 
-def require_tabulated_isomer(formula: Formula) -> None:
+def require_tabulated_isomer(formula: Formula, molecule: str) -> None:
     """A bare count of atoms means whichever isomer is tabulated. CH3OCH3 says more, and is not C2H5OH."""
-    if spellings := ISOMERS.get(molecule := molecule_of(formula.amounts)):
+    if spellings := ISOMERS.get(molecule):
         symbols = sorted(formula.amounts, key=lambda symbol: (symbol != "C", symbol))
         if formula.spelling not in (*spellings, molecule, spelt(formula.amounts, symbols)):
             raise FormulaError(

@@ -49,8 +49,10 @@ def usual_name(key: str, spellings: Iterable[str]) -> str:
 
 def _decimal_unit(counts: dict[str, int]) -> int | None:
     """Where large counts only clear the decimals, as in Fe0.947O and Fe0.333Al0.667, what they were multiplied by."""
+    if 1000 in counts.values():
+        return 1000
     atoms = sum(counts.values())
-    return 1000 if 1000 in counts.values() else atoms if atoms >= 100 and 10_000 % atoms == 0 else None
+    return atoms if atoms >= 100 and 10_000 % atoms == 0 else None
 
 
 def _as_hydrate(counts: dict[str, int]) -> str | None:
@@ -70,10 +72,11 @@ def name_of(key: str, counts: dict[str, int]) -> str:
 
 def molecule_name(counts: dict[str, int]) -> str:
     """Of just these atoms, which are in a key's order."""
-    if custom := _BY_CUSTOM.get(spelt(counts, counts)):
+    molecule = spelt(counts, counts)
+    if custom := _BY_CUSTOM.get(molecule):
         return custom
     if len(counts) == 2 and counts.keys() - _HALOGENS == {"O"}:
-        return spelt(counts, counts)  # Cl2O and OF2, whatever IUPAC says
+        return molecule  # Cl2O and OF2, whatever IUPAC says
     rest, cation = dict(counts), ""
     if len(counts) > 2 and "N" in counts and counts.get("H") == 4 * counts["N"] and "C" not in counts:
         cation = _group("NH4", rest.pop("N"))

@@ -28,7 +28,7 @@ def test_what_a_build_did_not_use_is_forgotten(tmp_path):
     memory = Memory(tmp_path)
     memory.recall({"x": 2}, lambda: {"y": np.frombuffer(b"current", np.uint8)})
     memory.forget_unused()
-    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*.npz"))
+    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"current" in kept
     assert b"withdrawn" not in kept
 

@@ -99,7 +99,7 @@ def test_measurements_alone_can_be_built(project):
         {"sources": ["pymatgen"], "models": {"multifidelity": None, "sisso_2d": None, "sisso_best": None}}
     )
     project.repro()
-    assert not list((project.root / "data/pretrained").rglob("*.npz"))
+    assert {path.name for path in (project.root / "data/pretrained").rglob("*.*")} == {"nothing.txt"}
     assert project.value("SELECT count(*) > 0 FROM predictions WHERE model = 'random_forest'") == "True"
 
 

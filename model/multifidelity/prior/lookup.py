@@ -160,9 +160,8 @@ def tallies(
                 for b in range(a + 1, size if rank < n_paired else 0):
                     for other in substitutes[z[i, b], :n_paired]:
                         if other != new and not _holds(z, i, other):
-                            row = slots[
-                                _slot_of(once + count[i, b] * (CODE_OF_Z[other] - CODE_OF_Z[z[i, b]]), slots, codes)
-                            ]
+                            twice = once + count[i, b] * (CODE_OF_Z[other] - CODE_OF_Z[z[i, b]])
+                            row = slots[_slot_of(twice, slots, codes)]
                             _tally(sums, i, 2, weight * likeness[z[i, b], other], row, distances)
     return sums
 
